@@ -1,0 +1,75 @@
+"""One game's concrete types. The state and some commands are generic; decoded as such they would lose the sheet."""
+
+import operator
+from functools import cached_property, reduce
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec import UNSET, UnsetType
+
+from rules.core import campaign, conditions, health, roster, turns
+from rules.core.command import Command
+from rules.core.patches import partial
+from rules.core.refusals import Invalid
+from rules.core.state import Campaign, Draft, State
+
+if TYPE_CHECKING:
+    from rules.core.game import AnyGame
+
+CORE_COMMANDS: tuple[type[Command], ...] = (
+    *(roster.Add, roster.Edit, roster.Remove, roster.SetCounter),
+    *(turns.Start, turns.Next, turns.Tick, turns.EndTurn, turns.End, turns.ClearFoes, turns.SetAside, turns.Resume),
+    *(health.Damage, health.Heal, health.TempHealth, conditions.AddCondition, conditions.RemoveCondition),
+    *(campaign.SetOptions, campaign.UseTool, campaign.PassTime, campaign.Roll, campaign.NewDice),
+    *(campaign.Answer, campaign.Waive, campaign.Batch),
+)
+
+
+def convert(draft: object, kind: Any) -> Any:
+    """`draft` as a `kind`, or a refusal that names the field at fault."""
+    try:
+        return msgspec.convert(draft, kind)
+    except msgspec.ValidationError as error:
+        raise Invalid(f"{str(error)[:300].replace('`$.', '`')}.") from None
+
+
+class Codec:
+    def __init__(self, game: "AnyGame") -> None:
+        self._game = game
+        # A game's command takes the place of the core's that has the same class name.
+        everything = (*CORE_COMMANDS, *game.commands, *(each for tool in game.tools for each in tool.commands))
+        self.commands = {each.tag(): each for each in everything}
+        self._retype("add", "sheet", game.sheet | None, None)
+        self._retype("edit", "sheet", partial(game.sheet) | UnsetType, UNSET)
+        self._retype("set_options", "options", partial(game.options), msgspec.NODEFAULT)
+
+    def _retype(self, tag: str, field: str, kind: Any, default: object) -> None:
+        base = self.commands[tag]
+        retyped: Any = msgspec.defstruct(
+            base.__name__, [(field, kind, default)], bases=(base,), kw_only=True, namespace={"__doc__": base.__doc__}
+        )
+        self.commands[tag] = retyped
+
+    def kind(self, draft: Draft) -> type[Command]:
+        tag = draft.get("type")
+        if not isinstance(tag, str):
+            raise Invalid("A command needs a `type`, such as “next”.")
+        if tag not in self.commands:
+            raise Invalid(f"{self._game.title} has no command “{tag[:80]}”.", "unknown_type")
+        return self.commands[tag]
+
+    def command(self, draft: Draft) -> Command:
+        command: Command = convert(draft, self.kind(draft))
+        return command
+
+    @cached_property
+    def _decoder(self) -> "msgspec.json.Decoder[Campaign]":
+        game, state = self._game, State
+        scenes = reduce(operator.or_, (*game.scenes, *(each for tool in game.tools for each in tool.scenes)))
+        return msgspec.json.Decoder(state[game.sheet, game.options, scenes])
+
+    def encode(self, state: Campaign) -> bytes:
+        return msgspec.json.encode(state)
+
+    def decode(self, data: bytes) -> Campaign:
+        return self._decoder.decode(data)

@@ -1,0 +1,159 @@
+"""What a game supplies. The defaults are the plainest reading, so a game holds only what is its own."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.resources import files
+from typing import Any, Generic, TypeVar, cast
+
+from rules.core.blocks import Fact, Offer
+from rules.core.codec import Codec
+from rules.core.command import Choice, Command
+from rules.core.health import Damage, Hit, set_status
+from rules.core.look import AnyLook, Look
+from rules.core.refusals import Invalid
+from rules.core.scenes import Scene
+from rules.core.state import Anyone, Combatant, Condition, Draft, O, S
+from rules.core.table import Table
+from rules.core.turns import Start
+from rules.core.values import Status
+
+C = TypeVar("C", bound=Command)
+V = TypeVar("V")
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A part of the rules that stays out of sight until a campaign switches it on."""
+
+    id: str
+    title: str
+    about: str
+    commands: tuple[type[Command], ...]
+    scenes: tuple[type[Scene], ...]
+    offers: Callable[[AnyLook, Anyone | None], Iterable[Offer]]  # as `Game.offers`
+
+
+class Game(Generic[S, O]):
+    id: str
+    title: str
+    sheet: type[S]  # a Value whose fields all have defaults
+    options: type[O]  # extends state.Options
+    scenes: tuple[type[Scene], ...]
+    commands: tuple[type[Command], ...] = ()
+    tools: tuple[Tool, ...] = ()
+    stats: tuple[str, ...] = ()
+    free_stats = False  # whether stats that are not listed are welcome too
+    conditions: tuple[str, ...] = ()
+    first_options: tuple[str, ...] = ()  # the few rulings that a new campaign's first screen asks for
+    quick_fields: tuple[str, ...] = ()  # fields of `add`, beyond name and health, for the short form and party grid
+    damage_fields: tuple[str, ...] = ()  # which of `damage`'s "kind" and "soak" mean something here
+    round_s = 6
+
+    @cached_property
+    def codec(self) -> Codec:
+        return Codec(self)
+
+    def command(self, kind: type[C]) -> type[C]:
+        """This game's version of a core command."""
+        return cast("type[C]", self.codec.commands[kind.tag()])
+
+    def rule_text(self) -> str:
+        """The game as Starturn plays it: `rules.md` in the game's package."""
+        return files(type(self).__module__.rpartition(".")[0]).joinpath("rules.md").read_text("utf-8")
+
+    def starters(self) -> Sequence[Draft]:
+        """Creatures and characters for a new library, each as the fields of an `add`."""
+        return ()
+
+    def demo(self) -> Sequence[Draft]:
+        """The commands that set up the sample scene. "@Kira" stands for the id of whoever has that name."""
+        return ()
+
+    # Play
+
+    def start_fight(self, t: Table[S, O], command: Start) -> None:
+        """Opens this game's `Fight`."""
+        raise NotImplementedError
+
+    def check_sheet(self, t: Table[S, O], c: Combatant[S]) -> None:
+        """`c` has been added or edited: refuse what the rules do not allow, and fill in what follows."""
+
+    def options_changed(self, t: Table[S, O]) -> None:
+        pass
+
+    def condition_added(self, t: Table[S, O], c: Combatant[S], condition: Condition) -> None:
+        """A person has put this on `c`."""
+
+    def condition_ended(self, t: Table[S, O], c: Combatant[S], condition: Condition) -> None:
+        pass
+
+    def checked_stats(self, stats: Mapping[str, V]) -> dict[str, V]:
+        named = {"_".join(name.lower().replace("-", " ").split()): value for name, value in stats.items()}
+        for name in named:
+            if not name or (name not in self.stats and not self.free_stats):
+                known = ", ".join(self.stats)
+                raise Invalid(f"{self.title} has no stat “{name}”. It has: {known}.", "unknown_stat")
+        return named
+
+    # Health
+
+    def damage_needs(self, t: Table[S, O], c: Combatant[S], damage: Damage) -> Sequence[str]:
+        """The stats that `reduce` will use, so that all that are missing are asked for at once."""
+        return ()
+
+    def reduce(self, t: Table[S, O], c: Combatant[S], damage: Damage) -> tuple[int, str]:
+        """What is left after toughness or resistance, and the working."""
+        return damage.amount, ""
+
+    def goes_negative(self, look: Look[S, O], c: Combatant[S]) -> bool:
+        return False
+
+    def max_health(self, look: Look[S, O], c: Combatant[S]) -> int | None:
+        """The maximum as conditions leave it."""
+        return c.max_health
+
+    def status_at(self, look: Look[S, O], c: Combatant[S]) -> Status:
+        """The status that goes with `c`'s health."""
+        return "up" if c.health is None or c.health > 0 else "out"
+
+    def damaged(self, t: Table[S, O], c: Combatant[S], hit: Hit, lost: int, health_before: int) -> None:
+        """`c` has lost `lost` health, or would have but for a floor of 0."""
+        if lost and c.status != "dead":
+            set_status(t, c, self.status_at(t, c))
+
+    def check_healing(self, t: Table[S, O], c: Combatant[S]) -> None:
+        t.require(c.status != "dead", "", f"{c.name} is dead.")
+
+    def healed(self, t: Table[S, O], c: Combatant[S], health_before: int) -> None:
+        if c.health != health_before:
+            set_status(t, c, self.status_at(t, c))
+
+    def status_changed(self, t: Table[S, O], c: Combatant[S], before: Status) -> None:
+        pass
+
+    # What is shown
+
+    def facts(self, look: Look[S, O], c: Combatant[S], owner: bool) -> Iterable[Fact]:
+        """For `c`'s row. Unless `owner`, the whole table reads them, so go by `owner` and never by the viewer."""
+        return ()
+
+    def offers(self, look: Look[S, O], c: Combatant[S] | None) -> Iterable[Offer]:
+        """What the viewer may do with `c`, whom they speak for; or, given None, with the campaign."""
+        return ()
+
+    def condition_names(self, look: Look[S, O]) -> Sequence[str]:
+        return self.conditions
+
+    def choices(self, look: Look[S, O], source: str, draft: Draft) -> Sequence[Choice]:
+        """The choices for fields marked `pick(source)`. Extend it for sources of the game's own."""
+        if source == "combatants":
+            return [Choice(c.id, c.name) for c in look.cast]
+        if source == "tools":
+            return [Choice(tool.id, tool.title) for tool in self.tools]
+        if source == "stats":
+            return [Choice(name, name.replace("_", " ").capitalize()) for name in self.stats]
+        return [Choice(name, name) for name in self.condition_names(look)] if source == "conditions" else ()
+
+
+AnyGame = Game[Any, Any]

@@ -1,0 +1,201 @@
+"""The campaign while a command runs. A procedure reads and changes it here, and the engine keeps or drops the lot."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from rules.core.asks import Answers, Throw, Waiting, may_answer
+from rules.core.dice import Roll
+from rules.core.events import Event, Piece, Veiled, word
+from rules.core.look import Look
+from rules.core.refusals import Invalid, Need, Refusal
+from rules.core.state import Anyone, Ask, Combatant, Draft, O, S, State, Trigger
+from rules.core.values import GM, MAX_NUMBER, Viewer
+
+if TYPE_CHECKING:
+    from rules.core.command import Command
+    from rules.core.game import Game
+    from rules.core.scenes import Scene
+
+T = TypeVar("T")
+SceneT = TypeVar("SceneT", bound="Scene")
+
+DICE_STREAMS = ("dice", "dice:secret")
+
+
+class Context(msgspec.Struct, frozen=True):
+    """What a command depends on that is not part of the saved game."""
+
+    caller: Viewer = GM
+    table_dice: frozenset[str] = frozenset()  # combatants' ids, and THE_GM
+    turn: str = ""  # the view's `turn`
+    turn_ms: int = 0  # how long this turn has lasted
+
+
+class Table(Look[S, O]):
+    def __init__(
+        self,
+        game: "Game[S, O]",
+        state: "State[S, O, Scene]",
+        context: Context,
+        answers: Answers,
+        *,
+        force: bool = False,
+        due: bool = False,
+    ) -> None:
+        super().__init__(game, state, context.caller)
+        self.context = context
+        self.answers = answers
+        self.force = force
+        self.due = due
+        self.dice_streams = DICE_STREAMS  # open, then secret
+        self.events: list[Event] = []
+        self.queued: list[Draft] = []
+        self.made: list[str] = []  # ids for the reply
+
+    # Changing things. Combatants and scenes are frozen, so go on with the one that is returned.
+
+    def change(self, **fields: Any) -> None:
+        self.state = replace(self.state, **fields)
+
+    def now(self, c: Combatant[S]) -> Combatant[S]:
+        """`c` as it stands after whatever has happened since it was fetched."""
+        return self.get(c.id) or c
+
+    def update(self, c: Combatant[S], **fields: Any) -> Combatant[S]:
+        new = replace(self.now(c), **fields)
+        self.change(combatants=tuple(new if each.id == c.id else each for each in self.state.combatants))
+        return new
+
+    def update_sheet(self, c: Combatant[S], **fields: Any) -> Combatant[S]:
+        sheet: Any = self.now(c).sheet
+        return self.update(c, sheet=replace(sheet, **fields))
+
+    def update_scene(self, scene: SceneT, **fields: Any) -> SceneT:
+        new = replace(next(s for s in self.state.scenes if isinstance(s, type(scene)) and s.id == scene.id), **fields)
+        self.change(scenes=tuple(new if each.id == scene.id else each for each in self.state.scenes))
+        return new
+
+    def new_turn(self) -> None:
+        """Call when the turn moves in a way that the table can see."""
+        self.change(turn=self.state.turn + 1)
+
+    # Rules
+
+    def require(self, allowed: object, rule: str, message: str) -> None:
+        """Refuses in the name of a rule, unless the GM is forcing the command."""
+        if not allowed and not self.force:
+            raise Refusal(f"{message} ({rule})" if rule else message, "rule")
+
+    def need(self, *wanted: tuple[Combatant[S], str]) -> list[int]:
+        """Stats, or "health", that the procedure cannot do without. All that are missing are asked for at once."""
+        missing = {ask.key: ask for c, name in wanted if (ask := self._fill_in(c, name))}
+        if missing and self.due:
+            raise Waiting(list(missing.values()))
+        if missing:
+            needs = tuple(Need(ask.key, ask.reason) for ask in missing.values() if may_answer(self.viewer, ask))
+            names = ", ".join(need.label for need in needs) or "numbers that only the GM can enter"
+            raise Refusal(f"This needs {names}.", "missing_stat", needs)
+        return [self._number(c, name) or 0 for c, name in wanted]
+
+    def stat(self, c: Combatant[S], name: str) -> int:
+        return self.need((c, name))[0]
+
+    def _number(self, c: Combatant[S], name: str) -> int | None:
+        return self.now(c).health if name == "health" else self.now(c).stats.get(name)
+
+    def _fill_in(self, c: Combatant[S], name: str) -> Ask | None:
+        if self._number(c, name) is not None:
+            return None
+        ask = Ask(f"stat:{c.id}:{name}", c.id, None, f"{c.name}'s {name.replace('_', ' ')}", secret=c.hidden)
+        given = self.answers.given(ask)
+        if given is None:
+            return ask
+        if not isinstance(given, int) or not (0 if name == "health" else -MAX_NUMBER) < given <= MAX_NUMBER:
+            raise Invalid(f"{ask.reason} must be a whole number{' above 0' if name == 'health' else ''}.")
+        if name == "health":
+            self.update(c, health=given, max_health=max(given, c.max_health or 0))
+        else:
+            self.update(c, stats={**self.now(c).stats, name: given})
+        return None
+
+    # The log
+
+    def say(self, *pieces: Piece, secret: bool = False, seat: str = "") -> None:
+        """Adds a line to the log. A `secret` one is read by the GM and by whoever holds `seat`."""
+        text, public = word(pieces)
+        public = None if secret else public
+        audience = "p" if public else f"{seat}-" if seat else "s"  # numbered apart, so that no gap betrays a secret
+        self.events.append(Event(f"{audience}{self._step(f'log:{audience}')}", text, public, seat))
+
+    def numbers(self, c: Combatant[S], text: object, instead: str = "") -> Piece:
+        """A piece of a line that would betray `c`'s numbers, if they are secret."""
+        return str(text) if self.is_open(c) else Veiled(str(text), instead)
+
+    # Chance
+
+    def roll(self, key: str, dice: Any, who: Anyone | None, reason: str, **how: bool) -> Roll:
+        """One roll. `dice` is notation or `Dice`; `how` takes the flags of `Throw`."""
+        return self.rolls([Throw(key, dice, who, reason, **how)])[0]
+
+    def rolls(self, throws: Sequence[Throw]) -> list[Roll]:
+        """Independent rolls, which are asked for together."""
+        return self.answers.rolls(throws, lambda secret, sides: 1 + self.draw(self.dice_streams[secret], sides))
+
+    def choose(
+        self, key: str, options: Sequence[str], who: Anyone | None, reason: str, default: str | None = None
+    ) -> str:
+        return self.answers.choose(key, options, who, reason, default)
+
+    def draw(self, stream: str, below: int) -> int:
+        """The stream's next number. Streams are independent, so a secret draw cannot shift an open one."""
+        digest = blake2b(f"{self.state.seed}:{stream}:{self._step(stream)}".encode(), digest_size=16).digest()
+        return int.from_bytes(digest) % below
+
+    def shuffled(self, stream: str, items: Sequence[T]) -> tuple[T, ...]:
+        left = list(items)
+        return tuple(left.pop(self.draw(stream, len(left))) for _ in items)
+
+    def new_id(self, secret: bool = False, stream: str = "ids") -> str:
+        return f"{self.draw(f'{stream}:secret' if secret else stream, 16**10):010x}"
+
+    def _step(self, stream: str) -> int:
+        count = self.state.streams.get(stream, 0) + 1
+        self.change(streams={**self.state.streams, stream: count})
+        return count
+
+    # Dues
+
+    def queue(self, command: "Command") -> None:
+        """Runs `command`, as the GM, once this one is done. If it must wait for a person it stays owed as a due."""
+        self.queued.append(msgspec.to_builtins(command))
+
+    def when(self, on: str, c: Combatant[S], command: "Command", *, owner: str = "", once: bool = False) -> None:
+        """Queues `command` at each "turn_start", "turn_end" or "damage" of `c`, or whatever else a game fires."""
+        trigger = Trigger(on, msgspec.to_builtins(command), who=c.id, owner=owner or c.id, once=once)
+        self.change(triggers=(*self.state.triggers, trigger))
+
+    def after(self, seconds: int, command: "Command", *, owner: str = "") -> None:
+        """Queues `command` when this much game time has passed."""
+        trigger = Trigger("time", msgspec.to_builtins(command), at_s=self.state.clock_s + seconds, owner=owner)
+        self.change(triggers=(*self.state.triggers, trigger))
+
+    def fire(self, on: str, who: str, **fields: Any) -> None:
+        """Queues what waits for `on`. Each of `fields` is passed to the commands that have such a field."""
+        fired = [each for each in self.state.triggers if each.on == on and each.who == who]
+        if fired:
+            self.queued += [each.command | {k: v for k, v in fields.items() if k in each.command} for each in fired]
+            self.change(triggers=tuple(each for each in self.state.triggers if not (each.once and each in fired)))
+
+    def drop_triggers(self, owner: str) -> None:
+        self.change(triggers=tuple(each for each in self.state.triggers if owner not in (each.owner, each.who)))
+
+    def pass_time(self, seconds: int) -> None:
+        """Moves the game clock once this command is done, resolving what falls due on the way in order."""
+        self.change(clock_goal_s=max(self.state.clock_goal_s, self.state.clock_s) + seconds)
+
+
+AnyTable = Table[Any, Any]

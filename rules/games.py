@@ -1,0 +1,18 @@
+"""The list of games. Each is loaded when first played, from `GAME` in its package's `game.py`."""
+
+from importlib import import_module
+
+from rules.core.game import AnyGame
+from rules.core.refusals import Invalid
+
+TITLES = {
+    "galactic-adventures": "Galactic Adventures",
+}
+DEFAULT = next(iter(TITLES))
+
+
+def load(system: str) -> AnyGame:
+    if system not in TITLES:
+        raise Invalid(f"There is no game “{system[:80]}”. The games are: {', '.join(TITLES)}.", "unknown_system")
+    game: AnyGame = import_module(f"rules.{system.replace('-', '_')}.game").GAME
+    return game

@@ -1,0 +1,72 @@
+"""Plays a game through the real engine, with commands written as the API takes them."""
+
+import msgspec
+import pytest
+
+from rules import games
+from rules.core import engine, forms, offers, views
+from rules.core.look import Look
+from rules.core.refusals import Refusal
+from rules.core.table import Context
+from rules.core.values import GM, Viewer
+
+
+def seat(*ids):
+    return Viewer(seats=ids)
+
+
+class Play:
+    """`play.do("damage", who=kira, amount=3)`. Every state that it reaches must survive being saved."""
+
+    def __init__(self, system="galactic-adventures", seed=1):
+        self.game = games.load(system)
+        self.state = engine.new_campaign(self.game, seed)
+        self.events = []
+        self.table_dice = set()
+
+    def context(self, by):
+        return Context(by, frozenset(self.table_dice), turn=str(self.state.turn))
+
+    def command(self, type, fields):
+        return self.game.codec.command(msgspec.json.decode(msgspec.json.encode({"type": type, **fields})))
+
+    def do(self, type, /, by=GM, **fields):
+        outcome = engine.apply(self.game, self.state, self.command(type, fields), self.context(by))
+        saved = self.game.codec.encode(outcome.state)
+        self.state = self.game.codec.decode(saved)
+        assert self.game.codec.encode(self.state) == saved
+        assert (self.state.combatants, self.state.scenes) == (outcome.state.combatants, outcome.state.scenes)
+        self.events += outcome.events
+        return outcome
+
+    def refused(self, type, /, by=GM, **fields):
+        with pytest.raises(Refusal) as caught:
+            self.do(type, by, **fields)
+        return caught.value
+
+    def add(self, name, side="foe", **fields):
+        """The new id, or a tuple of them if `count` is given."""
+        ids = self.do("add", name=name, side=side, **fields).ids
+        return ids if "count" in fields else ids[0]
+
+    def __getitem__(self, who):
+        return next(c for c in self.state.combatants if who in (c.id, c.name))
+
+    def look(self, viewer=GM):
+        return Look(self.game, self.state, viewer)
+
+    def view(self, viewer=GM):
+        return views.view(self.look(viewer))
+
+    def offers(self, who="", viewer=GM):
+        return offers.offers(self.look(viewer), who)
+
+    def form(self, offer, viewer=GM):
+        return forms.form(self.look(viewer), offer.command, offer.fields)
+
+    def preview(self, type, /, by=GM, **fields):
+        facts = engine.preview(self.game, self.state, self.command(type, fields), self.context(by))
+        return {fact.label: fact.value for fact in facts}
+
+    def log(self, viewer=GM):
+        return [text for event in self.events if (text := event.read_by(viewer))]

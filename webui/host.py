@@ -1,0 +1,130 @@
+"""What the pages need from the daemon."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from msgspec import Struct
+
+from rules.core.blocks import Fact, Offer
+from rules.core.forms import Form
+from rules.core.game import AnyGame
+from rules.core.state import Draft
+from rules.core.values import Viewer
+from rules.core.views import LogLine, SceneView, View
+
+
+class Caller(Struct, frozen=True):
+    """Who sent a request. What a device may do is looked up afresh each time, so dropping it takes effect at once."""
+
+    device: str = ""  # a digest of the browser's cookie
+    gm: bool = False  # it showed the GM's token, or it is the box itself
+    name: str = ""  # for the device list: "Android phone"
+    address: str = ""
+
+
+THE_BOX = Caller(gm=True)
+
+
+class Receipt(Struct, frozen=True):
+    status: int  # 200, or 202 if the action is owed
+    body: dict[str, Any]
+
+
+class Notice(Struct, frozen=True):
+    """Something that the GM should know or decide: a part has failed, a player asks for a seat."""
+
+    key: str
+    text: str
+    offers: tuple[Offer, ...] = ()
+
+
+class Entry(Struct, frozen=True):
+    """A creature in the library, or a prepared encounter. Its first offer is the usual thing to do with it."""
+
+    id: str
+    name: str
+    summary: str
+    notes: str
+    offers: tuple[Offer, ...]
+
+
+class Desk(Struct, frozen=True):
+    """The GM's view of the box, as opposed to the game."""
+
+    notices: tuple[Notice, ...]
+    first_visit: bool  # the campaign's first screen has not been dismissed (`finish_setup`)
+    encounters: tuple[Entry, ...]
+    panels: tuple[SceneView, ...]  # campaigns, seats, devices, settings, and whatever other parts post
+
+
+class Moment(Protocol):
+    """Everything as it stood after one step. It never changes, so any thread may read it."""
+
+    @property
+    def version(self) -> int:
+        """Rises with the revision, and also when a notice or the address changes."""
+
+    @property
+    def game(self) -> AnyGame: ...
+
+    @property
+    def join_url(self) -> str: ...
+
+    def viewer(self, caller: Caller) -> Viewer: ...
+
+    def view(self, viewer: Viewer) -> View: ...
+
+    def desk(self) -> Desk: ...
+
+    def claims(self, caller: Caller) -> tuple[str, ...]:
+        """The seats that this device has asked for and the GM has yet to approve."""
+
+    def offers(self, caller: Caller, who: str = "") -> Sequence[Offer]: ...
+
+    def preview(self, caller: Caller, draft: Draft) -> Sequence[Fact]: ...
+
+
+class Box(Protocol):
+    @property
+    def simulated(self) -> bool: ...
+
+    def oled_png(self) -> bytes: ...
+
+    def press(self, button: str, hold: bool = False) -> None:
+        """Drives the simulated pin, and returns after the commit and the redraw. Raises `Refusal`."""
+
+    def wait_frame(self, after: int, timeout_s: float) -> int:
+        """The number of the frame on the panel, once it is past `after` or the time is up."""
+
+
+class Host(Protocol):
+    @property
+    def moment(self) -> Moment: ...
+
+    @property
+    def running(self) -> bool: ...
+
+    def wait(self, after: int, timeout_s: float) -> Moment:
+        """The latest moment, as soon as its version is past `after`, the time is up or the daemon stops."""
+
+    def submit(self, draft: Draft, caller: Caller) -> Receipt:
+        """Returns once the step is on disk. Raises `Refusal`."""
+
+    def form(self, caller: Caller, draft: Draft, only: Sequence[str] = ()) -> Form: ...
+
+    def schema(self) -> dict[str, Any]: ...
+
+    def log(self, caller: Caller, limit: int = 500, before: str = "") -> Sequence[LogLine]:
+        """The last `limit` lines before the one with id `before`, oldest first."""
+
+    def library(self, query: str = "", limit: int = 50) -> Sequence[Entry]:
+        """For the GM alone."""
+
+    def turn_elapsed_s(self) -> float: ...
+
+    def is_gm_token(self, token: str) -> bool: ...
+
+    def has_passphrase(self) -> bool: ...
+
+    def pair(self, caller: Caller, secret: str) -> None:
+        """Makes this device the GM's, given the one-time code or the passphrase. Raises `Refusal`."""
