@@ -34,7 +34,7 @@ class Look(Generic[S, O]):
         return [c for c in self.state.combatants if self.sees(c)]
 
     def sees(self, c: Combatant[S]) -> bool:
-        return not c.parked_in and (self.viewer.gm or not c.hidden)
+        return not c.parked_in and (not c.hidden or self.owns(c))
 
     def is_open(self, c: Combatant[S]) -> bool:
         """Whether the whole table may know its health and the working of its rolls."""

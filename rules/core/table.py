@@ -124,12 +124,12 @@ class Table(Look[S, O]):
 
     # The log
 
-    def say(self, *pieces: Piece, secret: bool = False, seat: str = "") -> None:
+    def say(self, *pieces: Piece, secret: bool = False, seat: str = "", lead: bool = False) -> None:
         """Adds a line to the log. A `secret` one is read by the GM and by whoever holds `seat`."""
         text, public = word(pieces)
         public = None if secret else public
         audience = "p" if public else f"{seat}-" if seat else "s"  # numbered apart, so that no gap betrays a secret
-        self.events.append(Event(f"{audience}{self._step(f'log:{audience}')}", text, public, seat))
+        self.events.append(Event(f"{audience}{self._step(f'log:{audience}')}", text, public, seat, lead))
 
     def numbers(self, c: Combatant[S], text: object, instead: str = "") -> Piece:
         """A piece of a line that would betray `c`'s numbers, if they are secret."""

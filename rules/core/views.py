@@ -90,7 +90,7 @@ class View(Struct, frozen=True, kw_only=True):
     scene: SceneView | None  # in focus
     panels: tuple[SceneView, ...]  # trackers, and scenes set aside
     prompts: tuple[Prompt, ...]
-    acting_hidden: tuple[str, ...]  # the GM's alone: hidden creatures that act now
+    acting_hidden: tuple[str, ...]  # hidden creatures that act now, for whoever runs them
     recap: Recap | None  # of the last fight, until the next begins
 
     # The daemon adds these, which are not part of the game.
@@ -135,7 +135,7 @@ def view(look: AnyLook, rows: Rows | None = None) -> View:
         scene=SceneView(focus.id, focus.title, face.caption, face.blocks, face.offers) if focus and face else None,
         panels=tuple(_panel(look, scene) for scene in look.scenes(Scene) if scene is not focus and _shown(look, scene)),
         prompts=tuple(p for p in face.prompts if look.viewer.speaks_for(p.who)) if face else (),
-        acting_hidden=tuple(c.id for c in acting if c.hidden and gm),
+        acting_hidden=tuple(c.id for c in acting if c.hidden and look.owns(c)),
         recap=None if isinstance(focus, Fight) else look.state.recap if gm else look.state.public_recap,
     )
 

@@ -1,0 +1,3 @@
+from device.cli import main
+
+main(prog_name="starturn")

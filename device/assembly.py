@@ -1,0 +1,59 @@
+"""Wires the daemon to the box and the pages, and takes them apart again in the opposite order."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from device import address, demo
+from device.box import Box
+from device.config import Config
+from device.daemon import Daemon
+from device.folder import CannotStart, Folder
+from webui.app import create_app
+from webui.server import Server, listen
+
+
+@dataclass(frozen=True)
+class Running:
+    daemon: Daemon
+    box: Box
+    port: int
+    local_url: str
+
+
+@contextmanager
+def assemble(
+    data: Path, config: Config, *, simulated: bool = True, seed: int | None = None, sample: str = ""
+) -> Iterator[Running]:
+    """`sample` is the game whose demo to set up. Raises `CannotStart`."""
+    host = config.server.host
+    with ExitStack() as stack:
+        folder = Folder(data)
+        stack.callback(folder.release)
+        try:
+            listener = stack.enter_context(listen(host, config.server.port))
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+            where = f"{host} port {config.server.port}"
+            raise CannotStart(f"Cannot listen on {where}: {cause}. Choose another --port or --host.") from None
+        port = listener.getsockname()[1]
+
+        daemon = Daemon(folder, seed)
+        stack.callback(daemon.stop)
+        daemon.post(join_url=address.join_url(host, port))
+        daemon.start()
+        if sample:
+            demo.set_up(daemon, sample)
+
+        box = Box(daemon, config, simulated=simulated)
+        stack.callback(box.stop)
+        box.start()
+
+        names, max_streams = {*address.own_names(), host, *config.server.names}, config.server.max_streams
+        server = Server(create_app(daemon, box, names, max_streams), listener, max_streams)
+        server.start()
+        stack.callback(server.stop)
+        stack.callback(daemon.refuse_more)  # first, so that the streams wake and end
+        yield Running(daemon, box, port, address.url("localhost" if host in ("", "0.0.0.0", "::") else host, port))

@@ -1,0 +1,122 @@
+"""The `starturn` command. Each subcommand imports what it needs, so that none pays for the others."""
+
+import logging
+import secrets
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+import platformdirs
+
+from rules import games
+
+data_option = click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    default=lambda: platformdirs.user_data_path("starturn", appauthor=False),
+    metavar="DIR",
+    help="The folder for saved games.",
+)
+config_option = click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="A TOML config file.")
+system_choice = click.Choice(list(games.TITLES))
+
+
+def _run_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Repeatable dice for new campaigns."
+        ),
+        click.option("--port", type=click.IntRange(0, 65_535), metavar="N", help="8080 unless the config file says."),
+        click.option("--host", metavar="H", help="The address to listen on. By default, all."),
+        config_option,
+        data_option,
+        click.option("--hardware", type=click.Choice(["sim", "pi"]), default="sim", show_default=True),
+    ):
+        command = option(command)
+    return command
+
+
+@click.group()
+@click.version_option(package_name="starturn")
+def main() -> None:
+    """Starturn runs the turns and the rules of a role-playing game at a real table."""
+    logging.basicConfig(format="%(levelname)s: %(message)s", level=logging.WARNING)
+
+
+@main.command()
+@_run_options
+def run(**flags: Any) -> None:
+    """Run the box."""
+    _serve(**flags)
+
+
+@main.command()
+@click.option("--system", type=system_choice, default=games.DEFAULT, show_default=True)
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@_run_options
+@click.pass_context
+def demo(context: click.Context, /, system: str, no_browser: bool, **flags: Any) -> None:
+    """Play a sample scene. Saved games are not touched, and nothing is kept."""
+    with tempfile.TemporaryDirectory(prefix="starturn-demo-") as scratch:
+        chosen = context.get_parameter_source("data") is click.core.ParameterSource.COMMANDLINE
+        token_folder = flags["data"] if chosen else None
+        _serve(**flags | {"data": Path(scratch)}, sample=system, browser=not no_browser, token_folder=token_folder)
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("expression", nargs=-1, required=True)
+def roll(expression: tuple[str, ...]) -> None:
+    """Roll dice, such as 2d8!+3, 4d6kh3 or d%."""
+    from rules.core.dice import parse
+    from rules.core.refusals import Refusal
+
+    try:
+        dice = parse(" ".join(expression))
+    except Refusal as refusal:
+        raise click.ClickException(refusal.message) from None
+    rolled = dice.roll(lambda sides: 1 + secrets.randbelow(sides))
+    click.echo(f"{dice}: {rolled.working} = {rolled.total}")
+
+
+def _serve(
+    hardware: str,
+    data: Path,
+    config: Path | None,
+    host: str | None,
+    port: int | None,
+    seed: int | None,
+    sample: str = "",
+    browser: bool = False,
+    token_folder: Path | None = None,
+) -> None:
+    from msgspec.structs import replace
+
+    from device.assembly import assemble
+    from device.config import ConfigError, load
+    from device.folder import CannotStart, share_token
+
+    stopping = threading.Event()
+    for signum in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(signum, lambda *_: stopping.set())
+    try:
+        settings = load(config)
+        flags = {name: value for name, value in (("host", host), ("port", port)) if value is not None}
+        settings = replace(settings, server=replace(settings.server, **flags))
+        if token_folder:
+            share_token(token_folder, data)
+        with assemble(data, settings, simulated=hardware == "sim", seed=seed, sample=sample) as running:
+            daemon, url = running.daemon, running.local_url
+            pairing = "" if daemon.has_passphrase() or hardware == "pi" else f"?code={daemon.pairing.code()}"
+            click.echo(f"Starturn is running. Stop it with Ctrl+C.\n  Players  {daemon.moment.join_url or url}")
+            click.echo(f"  GM       {url}gm{pairing}\n  Box      {url}box{pairing}\n  Data     {data}")
+            if browser:
+                threading.Thread(target=click.launch, args=(f"{url}box{pairing}",), daemon=True).start()
+            while not stopping.wait(1 if sys.platform == "win32" else None):  # Windows handles Ctrl+C between waits
+                pass
+    except (CannotStart, ConfigError) as error:
+        raise click.ClickException(str(error)) from None

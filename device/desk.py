@@ -1,0 +1,88 @@
+"""The GM's panels for the box itself: campaigns, seats, devices and settings."""
+
+from collections.abc import Iterable, Iterator
+
+from device.errands.campaigns import DeleteCampaign, NewCampaign, OpenCampaign, RenameCampaign, Settings, TableDice
+from device.errands.seats import AnswerClaim, ClaimSeat, DropDevice, LeaveSeat, SetPassphrase
+from device.house import House
+from device.work import Saved
+from rules import games
+from rules.core.blocks import ListBlock, Offer, Row
+from rules.core.values import THE_GM
+from rules.core.views import SceneView
+from webui.host import Notice
+
+
+def panel(key: str, title: str, rows: Iterable[Row], offers: Iterable[Offer] = (), caption: str = "") -> SceneView:
+    return SceneView(key, title, caption, (ListBlock("", tuple(rows)),), tuple(offers))
+
+
+def table_dice_offer(house: House, who: str) -> Offer:
+    on = who in house.campaign.table_dice
+    return TableDice.offer("Let the box roll" if on else "Use real dice", who=who, on=not on, group="Dice")
+
+
+def claim_notices(saved: Saved) -> Iterator[Notice]:
+    names, campaign = _party(saved), saved.house.campaign
+    for claim in campaign.claims:
+        if claim.who in names:
+            taken = ", whose seat is taken" if any(seat.who == claim.who for seat in campaign.seats) else ""
+            yield Notice(
+                f"claim-{claim.who}-{claim.device}",
+                f"{_device_name(saved.house, claim.device)} asks to play {names[claim.who]}{taken}.",
+                (
+                    AnswerClaim.offer("Approve", who=claim.who, device=claim.device, main=True),
+                    AnswerClaim.offer("Turn down", who=claim.who, device=claim.device, approve=False),
+                ),
+            )
+
+
+def panels(saved: Saved) -> tuple[SceneView, ...]:
+    house = saved.house
+    devices = [
+        Row(each.name, "GM" if each.gm else "Player", offers=(DropDevice.offer("Drop", device=each.id),))
+        for each in house.devices
+    ]
+    settings = [
+        Row("Seating", "You approve each claim" if house.seating == "ask" else "Open"),
+        Row("Turn timer", f"{house.turn_timer_s} seconds" if house.turn_timer_s else "Off"),
+        Row("Your dice", _dice(house, THE_GM).capitalize(), offers=(table_dice_offer(house, THE_GM),)),
+        Row("GM passphrase", "Set" if house.passphrase else "Off", offers=(SetPassphrase.form("Change"),)),
+    ]
+    return (
+        panel("seats", "Seats", _seat_rows(saved)),
+        panel("campaigns", "Campaigns", _campaign_rows(house), [NewCampaign.form("New campaign")]),
+        panel("settings", "Settings", settings, [Settings.form("Seating and timer")]),
+        panel("devices", "Devices", devices),
+    )
+
+
+def _party(saved: Saved) -> dict[str, str]:
+    return {c.id: c.name for c in saved.state.combatants if c.side == "party"}
+
+
+def _device_name(house: House, device_id: str) -> str:
+    device = house.device(device_id)
+    return "The GM" if device is None or device.gm else device.name
+
+
+def _dice(house: House, who: str) -> str:
+    return "real dice" if who in house.campaign.table_dice else "the box rolls"
+
+
+def _seat_rows(saved: Saved) -> Iterator[Row]:
+    house = saved.house
+    holders = {seat.who: _device_name(house, seat.device) for seat in house.campaign.seats}
+    for who, name in _party(saved).items():
+        seat = LeaveSeat.offer("Free the seat", who=who) if who in holders else ClaimSeat.offer("Keep for me", who=who)
+        yield Row(name, f"{holders.get(who, 'Free')}; {_dice(house, who)}", offers=(seat, table_dice_offer(house, who)))
+
+
+def _campaign_rows(house: House) -> Iterator[Row]:
+    for each in house.campaigns:
+        game = games.TITLES[each.system]
+        if each.id == house.open:
+            yield Row(each.name, f"{game}, open", "good", (RenameCampaign.form("Rename"),))
+        else:
+            offers = (OpenCampaign.offer("Open", campaign=each.id), DeleteCampaign.form("Delete", campaign=each.id))
+            yield Row(each.name, game, offers=offers)

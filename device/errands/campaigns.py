@@ -1,0 +1,173 @@
+"""Several campaigns on one box, and moving about in the open one."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, ClassVar
+
+from msgspec import UNSET, Meta, UnsetType
+
+from device import library
+from device.errands.errand import Errand
+from device.house import CampaignInfo, House, Seating
+from device.store import Store
+from device.work import Saved, Work, create_campaign, fresh_state
+from rules import games
+from rules.core.command import Choice
+from rules.core.events import Event
+from rules.core.labels import tidy
+from rules.core.patches import given
+from rules.core.refusals import Invalid, Refusal
+from rules.core.state import Campaign, Draft
+from rules.core.values import THE_GM, Name, Word, about, pick
+
+MAX_CAMPAIGNS = 200
+
+
+def begin_campaign(w: Work, name: str, system: str, state: Campaign, events: Iterable[Event] = ()) -> None:
+    """Stores a campaign and opens it."""
+    if len(w.house.campaigns) >= MAX_CAMPAIGNS:
+        raise Refusal(f"A box holds at most {MAX_CAMPAIGNS} campaigns.", "limit")
+    info = CampaignInfo(f"c{w.saved.revision}", tidy(name), system)
+    house = library.stock(w.store, create_campaign(w.store, w.house, info, state, events), system)
+    w.change_house(campaigns=house.campaigns, stocked=house.stocked)
+    w.open(info.id)
+    w.extras["campaign"] = info.id
+
+
+def _find(house: House, campaign_id: str) -> CampaignInfo:
+    for campaign in house.campaigns:
+        if campaign.id == campaign_id:
+            return campaign
+    raise Refusal("There is no such campaign.", "unknown_id")
+
+
+class NewCampaign(Errand, frozen=True):
+    """Opens a new campaign. The others are kept just as they are."""
+
+    name: Name
+    system: Annotated[Word, about("Game"), pick("systems")] = games.DEFAULT
+
+    @classmethod
+    def choices_for(cls, saved: Saved, store: Store, source: str) -> Sequence[Choice]:
+        return [Choice(system, title) for system, title in games.TITLES.items()]
+
+    def run(self, w: Work) -> None:
+        begin_campaign(w, self.name, self.system, fresh_state(self.system, w.seed))
+        w.say(f"{w.house.campaign.name} is open.")
+
+
+class OpenCampaign(Errand, frozen=True):
+    """Switches to another campaign. Nothing is lost, a fight under way included."""
+
+    campaign: Word
+
+    def run(self, w: Work) -> None:
+        w.open(_find(w.house, self.campaign).id)
+        w.say(f"{w.house.campaign.name} is open.")
+
+
+class RenameCampaign(Errand, frozen=True):
+    """Renames the open campaign."""
+
+    name: Name
+
+    @classmethod
+    def prefill(cls, saved: Saved, store: Store, draft: Draft) -> Draft:
+        return {"name": saved.house.campaign.name}
+
+    def run(self, w: Work) -> None:
+        w.change_campaign(name=tidy(self.name))
+        w.say(f"The campaign is now called {w.house.campaign.name}.")
+
+
+class DeleteCampaign(Errand, frozen=True):
+    """Deletes a campaign, its log and its encounters. This cannot be undone."""
+
+    campaign: Word
+    name: Annotated[Name, about("Its name", "Type it to confirm.")]
+
+    def run(self, w: Work) -> None:
+        campaign = _find(w.house, self.campaign)
+        if campaign.id == w.house.open:
+            raise Refusal("Open another campaign before deleting this one.")
+        if tidy(self.name).casefold() != campaign.name.casefold():
+            raise Invalid(f"To delete it, type its name: {campaign.name}.")
+        w.store.drop_campaign(campaign.id)
+        w.change_house(campaigns=tuple(each for each in w.house.campaigns if each is not campaign))
+        w.say(f"{campaign.name} is deleted.")
+
+
+class FinishSetup(Errand, frozen=True):
+    """Dismisses the campaign's first screen."""
+
+    def run(self, w: Work) -> None:
+        w.change_campaign(set_up=True)
+
+
+class Undo(Errand, frozen=True):
+    """Takes back the last step."""
+
+    def run(self, w: Work) -> None:
+        w.say(f"Undone: {w.travel(undo=True).label}")
+
+
+class Redo(Errand, frozen=True):
+    """Puts back the step that was last undone."""
+
+    def run(self, w: Work) -> None:
+        w.say(f"Redone: {w.travel(undo=False).label}")
+
+
+class Pause(Errand, frozen=True):
+    """Stops the turn timer and lets the panel sleep. Next resumes."""
+
+    on: bool = True
+
+    def run(self, w: Work) -> None:
+        w.change_campaign(paused=self.on)
+        w.say("Paused." if self.on else "Play resumes.")
+
+
+class TableDice(Errand, frozen=True):
+    """Whether a character rolls real dice and types them in. With `who` as "gm", whether the GM does."""
+
+    who: Word
+    on: bool
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, w: Work) -> None:
+        name = "The GM" if self.who == THE_GM else w.look.find(self.who).name
+        others = tuple(who for who in w.house.campaign.table_dice if who != self.who)
+        w.change_campaign(table_dice=others + (self.who,) * self.on)
+        w.say(f"{name} {'rolls real dice' if self.on else 'lets the box roll'}.")
+
+
+class Settings(Errand, frozen=True):
+    """Settings of the box, for every campaign."""
+
+    seating: Annotated[Seating, about("Seating", "With “Ask”, you approve each claim.")] | UnsetType = UNSET
+    turn_timer_s: Annotated[int, Meta(ge=0, le=3_600), about("Turn timer", "Seconds. 0 is off.")] | UnsetType = UNSET
+
+    patch: ClassVar[bool] = True
+
+    @classmethod
+    def prefill(cls, saved: Saved, store: Store, draft: Draft) -> Draft:
+        return {"seating": saved.house.seating, "turn_timer_s": saved.house.turn_timer_s}
+
+    def run(self, w: Work) -> None:
+        w.change_house(**{name: value for name, value in given(self).items() if name in House.__struct_fields__})
+        w.say("Settings saved.")
+
+
+ERRANDS = (
+    NewCampaign,
+    OpenCampaign,
+    RenameCampaign,
+    DeleteCampaign,
+    FinishSetup,
+    Undo,
+    Redo,
+    Pause,
+    TableDice,
+    Settings,
+)

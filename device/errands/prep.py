@@ -1,0 +1,231 @@
+"""Getting ready: editing the library and encounters, and bringing them to the table."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import replace
+
+from device import library
+from device.errands.errand import Errand
+from device.library import CREATURE, ENCOUNTER, Count, Encounter, Squad
+from device.store import Store
+from device.work import Saved, Work
+from rules.core import forms
+from rules.core.command import Choice
+from rules.core.fight import Fight
+from rules.core.labels import tidy
+from rules.core.look import Look
+from rules.core.refusals import Refusal
+from rules.core.state import Draft
+from rules.core.values import GM, Name, Note, Side, Value, Who, Word, about
+from webui.host import Entry
+
+
+def _with_command(form: forms.Form, name: str, saved: Saved, tag: str, values: Draft, but: Sequence[str]) -> forms.Form:
+    """Draws the field `name`, which holds part of one of the game's commands, as that command's form."""
+    kind, look = saved.game.codec.commands[tag], Look(saved.game, saved.state, GM)
+    inner = forms.build(kind, dict.fromkeys(but), (), values, lambda source: kind.choices_for(look, source, {})).fields
+    inner = tuple(replace(each, free=saved.game.free_stats) if each.name == "stats" else each for each in inner)
+    fields = (replace(f, kind="group", fields=inner, value=None) if f.name == name else f for f in form.fields)
+    return replace(form, fields=tuple(each for each in fields if each.name != name or inner))
+
+
+class _Named(msgspec.Struct):
+    name: str
+
+
+def _unused_id(w: Work, kind: str, scope: str, name: str, own_id: str) -> str:
+    """A record keeps its id when it is renamed, so the id that a name gives may belong to another."""
+    alike = w.store.records(kind, scope, _Named, library.searchable(name))
+    if any(each.name.casefold() == name.casefold() and key != own_id for key, each in alike.items()):
+        raise Refusal(f"There is already one called {name}. Edit that, or choose another name.", "duplicate_name")
+    wanted = library.id_for(name)
+    return own_id or (f"{wanted}-{w.saved.revision}" if w.store.get(kind, scope, wanted, _Named) else wanted)
+
+
+class SaveCreature(Errand, frozen=True):
+    """A creature or character for the library. Only the name is needed."""
+
+    entry: Annotated[Draft, about("Creature", "The fields of an `add`.")]
+    creature: Word = ""  # the id of the one to replace
+
+    @classmethod
+    def describe(cls, saved: Saved, store: Store, draft: Draft, only: Sequence[str]) -> forms.Form:
+        values = library.creature(store, saved.game.id, str(draft["creature"])) if draft.get("creature") else {}
+        form = super().describe(saved, store, draft, ("entry",))
+        return _with_command(form, "entry", saved, "add", values, library.NOT_KEPT)
+
+    def run(self, w: Work) -> None:
+        entry = library.checked(w.game, self.entry)
+        if self.creature:
+            library.creature(w.store, w.game.id, self.creature)
+        creature_id = _unused_id(w, CREATURE, w.game.id, entry["name"], self.creature)
+        w.extras["creature"] = library.save(w.store, w.game.id, entry, creature_id)
+        w.say(f"{entry['name']} is in the library.")
+
+
+class KeepCreature(Errand, frozen=True):
+    """Copies someone at the table to the library, unhurt."""
+
+    who: Who
+    name: Annotated[Name | None, about("Under the name")] = None
+
+    def run(self, w: Work) -> None:
+        c = w.look.find(self.who)
+        entry = {key: getattr(c, key) for key in ("side", "stats", "counters", "notes", "sheet")}
+        entry |= {"name": self.name or c.name, "health": c.max_health}
+        SaveCreature(msgspec.json.decode(msgspec.json.encode(entry))).run(w)
+
+
+class DeleteCreature(Errand, frozen=True):
+    """Takes a creature out of the library for good. Any at the table stay."""
+
+    creature: Word
+
+    def run(self, w: Work) -> None:
+        name = library.creature(w.store, w.game.id, self.creature)["name"]
+        for campaign in w.house.campaigns:
+            for each in w.store.records(ENCOUNTER, campaign.id, Encounter).values():
+                if campaign.system == w.game.id and any(squad.creature == self.creature for squad in each.squads):
+                    raise Refusal(f"{name} is in the encounter {each.name} of {campaign.name}. Take it out first.")
+        w.store.delete(CREATURE, w.game.id, self.creature)
+        w.say(f"{name} is deleted from the library.")
+
+
+def _adding(w: Work, squad: Squad) -> Draft:
+    creature = library.creature(w.store, w.game.id, squad.creature)
+    return {"type": "add", **creature, "count": squad.count, "hidden": squad.hidden, "surprised": squad.surprised}
+
+
+class AddCreature(Errand, frozen=True):
+    """Brings a creature from the library to the table."""
+
+    creature: Word
+    count: Count = 1
+    side: Annotated[Side | None, about("Side", "By default its own.")] = None
+    hidden: bool = False
+    surprised: bool = False
+
+    def run(self, w: Work) -> None:
+        add = _adding(w, Squad(self.creature, self.count, self.hidden, self.surprised))
+        w.play_all([add | ({"side": self.side} if self.side else {})], force=True)
+
+
+class SaveEncounter(Errand, frozen=True):
+    """Creatures from the library, ready to start with two taps."""
+
+    name: Name
+    squads: Annotated[tuple[Squad, ...], Meta(min_length=1, max_length=100), about("Creatures")]
+    start: Annotated[Draft, about("At the start", "The fields of a `start`.")] = {}
+    notes: Note = ""
+    encounter: Word = ""  # the id of the one to replace
+
+    @classmethod
+    def describe(cls, saved: Saved, store: Store, draft: Draft, only: Sequence[str]) -> forms.Form:
+        form = super().describe(saved, store, draft, ("name", "squads", "start", "notes"))
+        return _with_command(
+            form, "start", saved, "start", cls.prefill(saved, store, draft).get("start", {}), ["title"]
+        )
+
+    @classmethod
+    def prefill(cls, saved: Saved, store: Store, draft: Draft) -> Draft:
+        known = draft.get("encounter") and library.encounter(store, saved.house.open, str(draft["encounter"]))
+        values: Draft = msgspec.to_builtins(known or {})
+        return values
+
+    @classmethod
+    def choices_for(cls, saved: Saved, store: Store, source: str) -> Sequence[Choice]:
+        return [Choice(key, each.name) for key, each in store.records(CREATURE, saved.game.id, _Named).items()]
+
+    def run(self, w: Work) -> None:
+        name = tidy(self.name)
+        w.game.codec.command({**self.start, "type": "start"})
+        for squad in self.squads:
+            library.creature(w.store, w.game.id, squad.creature)
+        if self.encounter:
+            library.encounter(w.store, w.house.open, self.encounter)
+        key = w.extras["encounter"] = _unused_id(w, ENCOUNTER, w.house.open, name, self.encounter)
+        encounter = Encounter(name, self.squads, self.start, self.notes)
+        w.store.put(ENCOUNTER, w.house.open, key, encounter, library.searchable(name))
+        w.say(f"{name} is ready.")
+
+
+class DeleteEncounter(Errand, frozen=True):
+    """Deletes a prepared encounter for good."""
+
+    encounter: Word
+
+    def run(self, w: Work) -> None:
+        w.say(f"{library.encounter(w.store, w.house.open, self.encounter).name} is deleted.")
+        w.store.delete(ENCOUNTER, w.house.open, self.encounter)
+
+
+class StartEncounter(Errand, frozen=True):
+    """Starts a prepared encounter, setting aside any fight that is on. As `reinforcements` it joins that fight."""
+
+    encounter: Word
+    reinforcements: bool = False
+
+    def run(self, w: Work) -> None:
+        encounter, look = library.encounter(w.store, w.house.open, self.encounter), w.look
+        steps = [_adding(w, squad) for squad in encounter.squads]
+        if not self.reinforcements:
+            if look.focused(Fight):
+                steps.insert(0, {"type": "set_aside"})
+            elif any(c.side == "foe" and c.status != "up" for c in look.cast):
+                steps.insert(0, {"type": "clear_foes"})
+            steps.append({**encounter.start, "type": "start"})  # untitled: the GM's name for it may be a spoiler
+        w.play_all(steps, f"{encounter.name} {'joins in' if self.reinforcements else 'starts'}.", force=True)
+
+
+class _Listed(Value, frozen=True, forbid_unknown_fields=False):
+    name: str
+    side: str = "foe"
+    health: int | None = None
+    notes: str = ""
+
+
+def creature_entries(store: Store, system: str, query: str, limit: int) -> list[Entry]:
+    found = store.records(CREATURE, system, _Listed, library.searchable(query), limit)
+    return [
+        Entry(
+            key,
+            each.name,
+            ", ".join(filter(None, (each.side.capitalize(), each.health and f"{each.health} health"))),
+            each.notes,
+            (
+                AddCreature.offer("Add", creature=key, main=True),
+                AddCreature.form("Add several", creature=key),
+                SaveCreature.form("Edit", creature=key),
+                DeleteCreature.form("Delete", creature=key),
+            ),
+        )
+        for key, each in found.items()
+    ]
+
+
+def encounter_entries(store: Store, saved: Saved) -> tuple[Entry, ...]:
+    def squad_text(squad: Squad) -> str:
+        name = library.creature(store, saved.game.id, squad.creature)["name"]
+        return f"{squad.count} × {name}{' (hidden)' * squad.hidden}{' (surprised)' * squad.surprised}"
+
+    return tuple(
+        Entry(
+            key,
+            each.name,
+            ", ".join(map(squad_text, each.squads)),
+            each.notes,
+            (
+                StartEncounter.offer("Start", encounter=key, main=True),
+                StartEncounter.offer("Reinforce", encounter=key, reinforcements=True),
+                SaveEncounter.form("Edit", encounter=key),
+                DeleteEncounter.form("Delete", encounter=key),
+            ),
+        )
+        for key, each in store.records(ENCOUNTER, saved.house.open, Encounter).items()
+    )
+
+
+ERRANDS = (SaveCreature, KeepCreature, DeleteCreature, AddCreature, SaveEncounter, DeleteEncounter, StartEncounter)

@@ -1,0 +1,116 @@
+"""Everything as it stood after one step: what each output reads, on its own thread and in its own time."""
+
+import threading
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from device import desk
+from device.errands.prep import KeepCreature
+from device.errands.seats import LeaveSeat
+from device.store import Step
+from device.work import LOG_TAIL, Saved
+from rules.core import engine, offers, views
+from rules.core.blocks import Fact, Offer
+from rules.core.game import AnyGame
+from rules.core.look import AnyLook, Look
+from rules.core.state import Draft
+from rules.core.values import THE_GM, Viewer
+from rules.core.views import LogLine, SceneView, View
+from webui.host import Caller, Desk, Entry, Notice
+
+
+class Posted(Struct, frozen=True):
+    """What parts of the box have to say. It is not saved."""
+
+    notices: Mapping[str, Notice] = {}
+    panels: Mapping[str, SceneView] = {}
+    join_url: str = ""
+    announcement: str = ""
+
+
+class Moment:
+    def __init__(self, version: int, saved: Saved, posted: Posted, encounters: tuple[Entry, ...]) -> None:
+        self.version = version
+        self.saved = saved
+        self.posted = posted
+        self.encounters = encounters
+        self._views: dict[Viewer, View] = {}
+        self._rows: views.Rows = {}
+        self._building = threading.Lock()
+
+    @property
+    def game(self) -> AnyGame:
+        return self.saved.game
+
+    @property
+    def join_url(self) -> str:
+        return self.posted.join_url
+
+    @property
+    def undo(self) -> Step | None:
+        return self.saved.head if self.saved.can_undo else None
+
+    @property
+    def redo(self) -> Step | None:
+        return self.saved.redo
+
+    def viewer(self, caller: Caller) -> Viewer:
+        return self.saved.house.viewer(caller)
+
+    def look(self, viewer: Viewer) -> AnyLook:
+        return Look(self.game, self.saved.state, viewer)
+
+    def view(self, viewer: Viewer) -> View:
+        with self._building:
+            return self._views.get(viewer) or self._views.setdefault(viewer, self._build(viewer))
+
+    def _build(self, viewer: Viewer) -> View:
+        saved, campaign = self.saved, self.saved.house.campaign
+        view = views.view(self.look(viewer), self._rows)
+        lines = [LogLine(event.id, text) for event in saved.log if (text := event.read_by(viewer))]
+        taken = {seat.who for seat in campaign.seats}
+        present = {THE_GM, *(c.id for c in view.combatants)}
+        return replace(
+            view,
+            revision=saved.revision,
+            turn=saved.turn,
+            campaign=campaign.name,
+            seats=tuple(who for who in viewer.seats if who in present),
+            log=tuple(lines[-LOG_TAIL:]),
+            undo=self.undo.label if viewer.gm and self.undo else None,
+            redo=self.redo.label if viewer.gm and self.redo else None,
+            paused=campaign.paused,
+            turn_timer_s=saved.house.turn_timer_s,
+            table_dice=tuple(who for who in campaign.table_dice if viewer.speaks_for(who) and who in present),
+            free_seats=tuple(c.id for c in view.combatants if c.side == "party" and c.id not in taken),
+            announcement=self.posted.announcement,
+        )
+
+    def desk(self) -> Desk:
+        saved = self.saved
+        return Desk(
+            (*desk.claim_notices(saved), *self.posted.notices.values()),
+            not (saved.house.campaign.set_up or saved.state.scenes or saved.state.recap),
+            self.encounters,
+            (*desk.panels(saved), *self.posted.panels.values()),
+        )
+
+    def claims(self, caller: Caller) -> tuple[str, ...]:
+        return tuple(claim.who for claim in self.saved.house.campaign.claims if claim.device == caller.device)
+
+    def offers(self, caller: Caller, who: str = "") -> Sequence[Offer]:
+        look = self.look(viewer := self.viewer(caller))
+        found = offers.offers(look, who)
+        if who and viewer.speaks_for(who) and look.find(who).side == "party":
+            found.append(desk.table_dice_offer(self.saved.house, who))
+        if who in viewer.seats:
+            found.append(LeaveSeat.offer("Leave this seat", who=who, group="Table"))
+        if who and viewer.gm:
+            found.append(KeepCreature.form("Copy to the library", who=who, group="Sheet"))
+        return found
+
+    def preview(self, caller: Caller, draft: Draft) -> Sequence[Fact]:
+        context = self.saved.context(self.viewer(caller))
+        return engine.preview(self.game, self.saved.state, self.game.codec.command(draft), context)

@@ -1,0 +1,65 @@
+"""Opens the saved games. A damaged file is moved aside, never deleted, and the newest good backup takes its place."""
+
+import shutil
+import sqlite3
+import zlib
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from device.folder import CannotStart, Folder
+from device.store import NewerFormat, Store
+
+T = TypeVar("T")
+
+_SUFFIXES = ("", "-wal", "-shm")
+
+
+class _Damaged(Exception):
+    pass
+
+
+def open_store(folder: Folder, load: Callable[[Store], T]) -> tuple[Store, T, str]:
+    """The store, what `load` read from it, and a notice for the GM if it is not the file that was there."""
+    try:
+        return *_open(folder.database, load), ""
+    except _Damaged as damage:
+        aside = _move_aside(folder.database)
+        notice = f"The saved games were damaged ({damage}) and have been kept as {aside.name}."
+    for backup in sorted(folder.backups.glob("*.db"), reverse=True):
+        shutil.copyfile(backup, folder.database)
+        try:
+            return *_open(folder.database, load), f"{notice} This is the backup {backup.name}."
+        except _Damaged:
+            for suffix in _SUFFIXES:
+                Path(f"{folder.database}{suffix}").unlink(missing_ok=True)
+    return *_open(folder.database, load), f"{notice} There was no good backup, so this is a fresh start."
+
+
+def _open(path: Path, load: Callable[[Store], T]) -> tuple[Store, T]:
+    try:
+        store = Store(path)
+        try:
+            return store, load(store)
+        except BaseException:
+            store.close()
+            raise
+    except NewerFormat as newer:
+        raise CannotStart(str(newer)) from None
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
+            raise _Damaged(error) from None
+        raise CannotStart(f"Cannot open {path}: {error}. Check that the disk has room and is writable.") from None
+    except (zlib.error, msgspec.DecodeError) as error:
+        raise _Damaged(error) from None
+
+
+def _move_aside(path: Path) -> Path:
+    aside = next(name for n in count(1) if not (name := path.with_name(f"damaged-{n}.db")).exists())
+    for suffix in _SUFFIXES:
+        if (part := Path(f"{path}{suffix}")).exists():
+            part.rename(f"{aside}{suffix}")
+    return aside

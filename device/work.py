@@ -1,0 +1,171 @@
+"""The box while one request runs, inside one transaction. The daemon keeps the result only if that commits."""
+
+import secrets
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from device.house import CampaignInfo, House
+from device.store import EVERYONE, GM_ONLY, Step, Store, audience
+from rules import games
+from rules.core import engine
+from rules.core.command import Command
+from rules.core.events import Event
+from rules.core.game import AnyGame
+from rules.core.look import AnyLook, Look
+from rules.core.refusals import Refusal
+from rules.core.state import Campaign, Draft
+from rules.core.table import Context
+from rules.core.turns import EndTurn, Next
+from rules.core.values import Viewer
+from rules.core.views import owed_view
+from webui.host import Caller, Receipt
+
+LOG_TAIL = 12
+
+
+class Saved(Struct, frozen=True):
+    """What is on disk, as far as play needs it at hand."""
+
+    revision: int
+    turns: int
+    house: House
+    game: AnyGame
+    state: Campaign
+    head: Step
+    can_undo: bool
+    redo: Step | None
+    log: tuple[Event, ...]  # the last LOG_TAIL events of each audience
+
+    @property
+    def turn(self) -> str:
+        return f"t{self.turns}"
+
+    def context(self, viewer: Viewer, turn_ms: int = 0) -> Context:
+        return Context(viewer, frozenset(self.house.campaign.table_dice), self.turn, turn_ms)
+
+
+def load(store: Store, house: House, revision: int, turns: int) -> Saved:
+    campaign = house.campaign
+    game, head = games.load(campaign.system), store.head(campaign.id)
+    state = game.codec.decode(store.snapshot(campaign.id, head.seq))
+    audiences = [EVERYONE, GM_ONLY, *(c.id for c in state.combatants if c.side == "party")]
+    older, newer = (store.step(campaign.id, head.seq + by) for by in (-1, 1))
+    log = tuple(store.events(campaign.id, audiences, LOG_TAIL))
+    return Saved(revision, turns, house, game, state, head, older is not None, newer, log)
+
+
+def create_campaign(store: Store, house: House, info: CampaignInfo, state: Campaign, events: Iterable[Event]) -> House:
+    """`info.id` is "c" and the revision that makes it."""
+    game = games.load(info.system)
+    store.push(info.id, Step(0, int(info.id[1:]), ""), game.codec.encode(state), events)
+    return replace(house, campaigns=(*house.campaigns, info))
+
+
+def fresh_state(system: str, seed: int | None) -> Campaign:
+    return engine.new_campaign(games.load(system), secrets.randbits(63) if seed is None else seed)
+
+
+class Work:
+    def __init__(self, store: Store, saved: Saved, caller: Caller, seed: int | None, turn_ms: int) -> None:
+        self.store = store
+        self.saved = replace(saved, revision=saved.revision + 1)
+        self.caller = caller
+        self.seed = seed
+        self.turn_ms = turn_ms
+        self.lines: list[str] = []  # the receipt's events
+        self.extras: dict[str, Any] = {}  # the receipt's other fields
+        self.afterwards: list[Callable[[], None]] = []  # run once it has committed
+
+    @property
+    def house(self) -> House:
+        return self.saved.house
+
+    @property
+    def game(self) -> AnyGame:
+        return self.saved.game
+
+    @property
+    def viewer(self) -> Viewer:
+        return self.house.viewer(self.caller)
+
+    @property
+    def look(self) -> AnyLook:
+        return Look(self.game, self.saved.state, self.viewer)
+
+    def say(self, text: str) -> None:
+        self.lines.append(text)
+
+    def change_house(self, **fields: Any) -> None:
+        self.saved = replace(self.saved, house=replace(self.house, **fields))
+
+    def change_campaign(self, **fields: Any) -> None:
+        old = self.house.campaign
+        self.change_house(campaigns=tuple(replace(old, **fields) if c is old else c for c in self.house.campaigns))
+
+    def open(self, campaign_id: str) -> None:
+        self.change_house(open=campaign_id)
+        self.saved = load(self.store, self.house, self.saved.revision, self.saved.turns + 1)
+
+    def play_all(self, drafts: Sequence[Draft], label: str = "", force: bool = False) -> None:
+        self.play(self.game.codec.command({"type": "batch", "commands": drafts, "force": force}), label)
+
+    def play(self, command: Command, label: str = "") -> None:
+        """One step of the game. `label` names it for the GM, in place of its leading event."""
+        saved, viewer = self.saved, self.viewer
+        outcome = engine.apply(saved.game, saved.state, command, saved.context(viewer, self.turn_ms))
+        turned = outcome.state.turn != saved.state.turn
+        led = sorted(outcome.events, key=lambda event: not event.lead)
+        waiting = f"Waiting for {outcome.owed.asks[0].reason}" if outcome.owed else command.tag().replace("_", " ")
+        step = Step(
+            saved.head.seq + 1,
+            saved.revision,
+            label or next((event.text for event in led), waiting),
+            next((event.public for event in led if event.public), ""),
+            flip=turned and isinstance(command, Next | EndTurn),
+            chain=outcome.chain,
+        )
+        if step.chain and step.chain == saved.head.chain:
+            step = replace(step, seq=saved.head.seq, id=saved.head.id)
+        self.store.push(self.house.open, step, saved.game.codec.encode(outcome.state), outcome.events)
+        log = _trimmed((*saved.log, *outcome.events))
+        self.saved = replace(
+            saved, state=outcome.state, turns=saved.turns + turned, head=step, can_undo=True, redo=None, log=log
+        )
+        if turned and self.house.campaign.paused:
+            self.change_campaign(paused=False)
+        self.lines += filter(None, (event.read_by(viewer) for event in outcome.events))
+        if outcome.ids:
+            self.extras["ids"] = outcome.ids
+        if outcome.owed:
+            self.extras["owed"] = owed_view(self.look, outcome.owed)
+
+    def travel(self, undo: bool) -> Step:
+        """Undoes or redoes one step, and returns it."""
+        before = self.saved
+        step = (before.head if before.can_undo else None) if undo else before.redo
+        if step is None:
+            word = "undo" if undo else "redo"
+            raise Refusal(f"There is nothing to {word}.", f"nothing_to_{word}")
+        self.store.set_undone(self.house.open, step, undo)
+        after = load(self.store, self.house, before.revision, before.turns)
+        self.saved = replace(after, turns=before.turns + (after.state.turn != before.state.turn))
+        return step
+
+    def receipt(self) -> Receipt:
+        body = {"revision": self.saved.revision, "events": [{"text": line} for line in self.lines], **self.extras}
+        return Receipt(202 if "owed" in body else 200, msgspec.json.decode(msgspec.json.encode(body)))
+
+
+def _trimmed(events: Sequence[Event]) -> tuple[Event, ...]:
+    counts: Counter[str] = Counter()
+    kept = []
+    for event in reversed(events):
+        counts[audience(event)] += 1
+        if counts[audience(event)] <= LOG_TAIL:
+            kept.append(event)
+    return tuple(reversed(kept))

@@ -1,0 +1,133 @@
+"""The HTTP API that scripts rely on."""
+
+from typing import Any, Literal
+
+import msgspec
+from flask import Blueprint, Response, request
+from msgspec.structs import replace
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from rules.core.codec import convert
+from rules.core.refusals import Invalid, NotSaved, Refusal, TooLarge
+from rules.core.state import Draft
+from rules.core.values import MAX_COMMAND_BYTES, Line, Value
+from rules.core.views import View
+from webui import streams
+from webui.guard import box, caller, host, require_gm, viewer
+from webui.host import Moment
+
+MAX_LOG_LINES = 1_000
+
+routes = Blueprint("api", __name__)
+
+
+class Press(Value, frozen=True):
+    button: Literal["next", "back", "menu"]
+    hold: bool = False
+
+
+class Pair(Value, frozen=True):
+    secret: Line
+
+
+def as_json(body: Any, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(body), status, mimetype="application/json")
+
+
+def posted() -> Draft:
+    """The request's body, which must be one JSON object."""
+    try:
+        return msgspec.json.decode(request.get_data(), type=Draft)
+    except RequestEntityTooLarge:
+        raise TooLarge(f"A command has at most {MAX_COMMAND_BYTES:,} bytes.") from None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise Invalid(f"The body must be one JSON object: {error}.", "malformed") from None
+
+
+@routes.get("/healthz")
+def healthz() -> Response:
+    if not host().running:
+        raise NotSaved("Starturn is not taking commands.", "not_ready")
+    return as_json({"ok": True})
+
+
+@routes.get("/api/state")
+def state() -> Response:
+    moment = host().moment
+    return as_json(moment.view(moment.viewer(caller())))
+
+
+@routes.get("/api/stream")
+def stream() -> Response:
+    who = caller()
+    last: View | None = None
+
+    def render(moment: Moment) -> str:
+        nonlocal last
+        view = moment.view(moment.viewer(who))
+        if last and replace(last, revision=view.revision) == view:
+            return ""
+        last = view
+        return msgspec.json.encode(view).decode()
+
+    return streams.follow(render, beat=b":\n\n")
+
+
+@routes.post("/api/commands")
+def commands() -> Response:
+    receipt = host().submit(posted(), caller())
+    return as_json(receipt.body, receipt.status)
+
+
+@routes.post("/api/preview")
+def preview() -> Response:
+    return as_json({"facts": host().moment.preview(caller(), posted())})
+
+
+@routes.get("/api/offers")
+def offers() -> Response:
+    return as_json({"offers": host().moment.offers(caller(), request.args.get("who", ""))})
+
+
+@routes.get("/api/log")
+def log() -> Response:
+    limit = min(max(request.args.get("limit", 100, type=int), 1), MAX_LOG_LINES)
+    return as_json({"log": host().log(caller(), limit, request.args.get("before", ""))})
+
+
+@routes.get("/api/library")
+def library() -> Response:
+    require_gm()
+    return as_json({"creatures": host().library(request.args.get("q", ""))})
+
+
+@routes.get("/api/desk")
+def desk() -> Response:
+    require_gm()
+    return as_json(host().moment.desk())
+
+
+@routes.get("/api/schema")
+def schema() -> Response:
+    return as_json(host().schema())
+
+
+@routes.post("/api/pair")
+def pair() -> Response:
+    host().pair(caller(), convert(posted(), Pair).secret)
+    return as_json({"gm": viewer().gm})
+
+
+@routes.get("/api/box/oled.png")
+def oled() -> Response:
+    return Response(box().oled_png(), mimetype="image/png")
+
+
+@routes.post("/api/box/press")
+def press() -> Response:
+    require_gm()
+    wanted = convert(posted(), Press)
+    if not box().simulated:
+        raise Refusal("This box has real buttons. Press those, or post the command.", "real_hardware")
+    box().press(wanted.button, wanted.hold)
+    return as_json({"revision": host().moment.view(viewer()).revision, "events": []})

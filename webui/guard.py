@@ -1,0 +1,98 @@
+"""What every request goes through: who sent it, whether it may come in at all, and the headers on the way out."""
+
+import ipaddress
+import secrets
+from collections.abc import Collection
+from hashlib import sha256
+from typing import cast
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, current_app, g, request
+
+from rules.core.refusals import Forbidden, Unauthorized
+from rules.core.values import Viewer
+from webui.host import Box, Caller, Host
+
+COOKIE = "starturn"
+COOKIE_S = 400 * 86_400  # the longest that browsers allow
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+_DEVICES = {
+    "iPhone": "iPhone",
+    "iPad": "iPad",
+    "Android": "Android",
+    "Windows": "Windows PC",
+    "Macintosh": "Mac",
+    "CrOS": "Chromebook",
+    "Linux": "Linux PC",
+}
+
+
+def host() -> Host:
+    return cast("Host", current_app.extensions["host"])
+
+
+def box() -> Box:
+    return cast("Box", current_app.extensions["box"])
+
+
+def caller() -> Caller:
+    return cast("Caller", g.caller)
+
+
+def viewer() -> Viewer:
+    return host().moment.viewer(caller())
+
+
+def require_gm() -> None:
+    looking = viewer()
+    if not looking.gm:
+        raise (Forbidden if looking.seats else Unauthorized)("Only the GM can do this.")
+
+
+def protect(app: Flask, names: Collection[str]) -> None:
+    """`names` are the box's own. Any other in the Host header may be a stranger's, pointed here to read the game."""
+    known = {name.lower() for name in names}
+
+    @app.before_request
+    def admit() -> None:
+        if not _is_ours(request.headers.get("Host", ""), known):
+            raise Forbidden("Open Starturn by its address, or add this name to `names` under [server].", "bad_host")
+        g.caller = _identify()
+
+    @app.after_request
+    def finish(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        if "cookie" in g and response.mimetype == "text/html":
+            response.set_cookie(COOKIE, g.cookie, max_age=COOKIE_S, httponly=True, samesite="Lax")
+        return response
+
+
+def _is_ours(header: str, known: Collection[str]) -> bool:
+    try:
+        name = (urlsplit(f"//{header}").hostname or "").rstrip(".")
+        return name in known or ipaddress.ip_address(name) is not None
+    except ValueError:
+        return False
+
+
+def _identify() -> Caller:
+    if authorization := request.headers.get("Authorization"):
+        scheme, _, token = authorization.partition(" ")
+        if scheme.lower() != "bearer" or not host().is_gm_token(token.strip()):
+            raise Unauthorized("That is not the GM's token. It is in the data folder's gm-token file.")
+        return Caller(gm=True)
+    cookie, origin = request.cookies.get(COOKIE, ""), request.headers.get("Origin")
+    if request.method not in ("GET", "HEAD", "OPTIONS"):
+        if (origin or cookie) and (origin or "").partition("://")[2].lower() != request.headers["Host"].lower():
+            raise Forbidden("This request did not come from one of Starturn's own pages.", "bad_origin")
+        if not cookie:
+            return Caller()
+    g.cookie = cookie if 32 <= len(cookie) <= 64 else secrets.token_urlsafe(32)
+    name = next((name for word, name in _DEVICES.items() if word in request.user_agent.string), "")
+    return Caller(sha256(g.cookie.encode()).hexdigest()[:32], name=name, address=request.remote_addr or "")

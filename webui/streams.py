@@ -1,0 +1,78 @@
+"""Server-sent events. Each stream holds a thread, so they are capped, with room kept for the GM."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+from flask import Response, current_app, request
+
+from rules.core.refusals import Refusal
+from webui import guard
+from webui.host import Moment
+
+HEARTBEAT_S = 5.0
+KEPT_FOR_GM = 4
+PAGE_BEAT = b"event: beat\ndata:\n\n"  # an event, as a page cannot see a comment
+
+
+class TooManyStreams(Refusal):
+    status = 503
+    code = "too_many_streams"
+
+
+class Slots:
+    def __init__(self, cap: int) -> None:
+        self.cap = cap
+        self.open = 0
+        self._lock = threading.Lock()
+
+    def take(self, gm: bool) -> None:
+        with self._lock:
+            if self.open >= self.cap + KEPT_FOR_GM * gm:
+                raise TooManyStreams(f"All {self.cap} live connections are in use. Poll instead.")
+            self.open += 1
+
+    def give_back(self) -> None:
+        with self._lock:
+            self.open -= 1
+
+
+def stream(wait: Callable[[float], str | None], beat: bytes = PAGE_BEAT) -> Response:
+    """`wait(timeout_s)` blocks for the next message. It returns None if the time ran out, "" to say nothing."""
+    host, slots = guard.host(), current_app.extensions["slots"]
+    gone = request.environ.get("waitress.client_disconnected", lambda: False)
+
+    def messages() -> Iterator[bytes]:
+        while host.running and not gone():
+            data = wait(HEARTBEAT_S)
+            if data is None:
+                yield beat
+            elif data:
+                yield f"data: {data}\n\n".encode()
+
+    slots.take(guard.viewer().gm)
+    response = Response(messages(), mimetype="text/event-stream")
+    response.call_on_close(slots.give_back)
+    return response
+
+
+def follow(render: Callable[[Moment], str], beat: bytes = PAGE_BEAT) -> Response:
+    """Sends `render(moment)`, one line, at once and for each later moment; "" sends nothing.
+
+    `render` runs outside the request's context.
+    """
+    host, seen = guard.host(), -1
+    quiet_since = time.monotonic()
+
+    def wait(timeout_s: float) -> str | None:
+        # The heartbeat keeps its own time, so that its gaps cannot betray secret steps.
+        nonlocal seen, quiet_since
+        moment = host.wait(seen, max(0.0, quiet_since + timeout_s - time.monotonic()))
+        data = render(moment) if moment.version > seen else ""
+        seen = moment.version
+        if not data and time.monotonic() < quiet_since + timeout_s:
+            return ""
+        quiet_since = time.monotonic()
+        return data or None
+
+    return stream(wait, beat)
