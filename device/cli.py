@@ -65,7 +65,8 @@ def demo(context: click.Context, /, system: str, no_browser: bool, **flags: Any)
     with tempfile.TemporaryDirectory(prefix="starturn-demo-") as scratch:
         chosen = context.get_parameter_source("data") is click.core.ParameterSource.COMMANDLINE
         token_folder = flags["data"] if chosen else None
-        _serve(**flags | {"data": Path(scratch)}, sample=system, browser=not no_browser, token_folder=token_folder)
+        flags["data"] = Path(scratch)
+        _serve(**flags, sample=system, browser=not no_browser, token_folder=token_folder)
 
 
 @main.command(context_settings={"ignore_unknown_options": True})

@@ -21,12 +21,19 @@ from rules.core.views import LogLine, SceneView, View
 from webui.host import Caller, Desk, Entry, Notice
 
 
+class Hotspot(Struct, frozen=True):
+    name: str
+    password: str
+    qr: str  # the WIFI: payload that a phone's camera joins by
+
+
 class Posted(Struct, frozen=True):
     """What parts of the box have to say. It is not saved."""
 
     notices: Mapping[str, Notice] = {}
     panels: Mapping[str, SceneView] = {}
     join_url: str = ""
+    hotspot: Hotspot | None = None
     announcement: str = ""
 
 

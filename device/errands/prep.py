@@ -193,7 +193,7 @@ def creature_entries(store: Store, system: str, query: str, limit: int) -> list[
         Entry(
             key,
             each.name,
-            ", ".join(filter(None, (each.side.capitalize(), each.health and f"{each.health} health"))),
+            each.side.capitalize() + (f", {each.health} health" if each.health else ""),
             each.notes,
             (
                 AddCreature.offer("Add", creature=key, main=True),
