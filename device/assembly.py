@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from device import address, demo
+from device import address, demo, system
 from device.box import Box
 from device.config import Config
 from device.daemon import Daemon
@@ -56,4 +56,5 @@ def assemble(
         server.start()
         stack.callback(server.stop)
         stack.callback(daemon.refuse_more)  # first, so that the streams wake and end
+        stack.enter_context(system.attach(daemon, box, config, port, simulated))  # last: it reports readiness
         yield Running(daemon, box, port, address.url("localhost" if host in ("", "0.0.0.0", "::") else host, port))

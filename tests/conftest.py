@@ -1,8 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from device.daemon import Daemon
-from device.folder import Folder
+from tests.live import opened, serving
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -12,19 +11,12 @@ settings.load_profile("seeded")
 
 @pytest.fixture
 def daemon(tmp_path):
-    """The real daemon and SQLite, with no box and no pages."""
-    folder = Folder(tmp_path / "data")
-    daemon = Daemon(folder, seed=1)
-    daemon.start()
-    yield daemon
-    daemon.stop()
-    folder.release()
+    with opened(tmp_path / "data") as daemon:
+        yield daemon
 
 
 @pytest.fixture
 def gm(tmp_path):
     """The whole product on loopback, as the GM's script."""
-    from tests.live import serving
-
     with serving(tmp_path / "data") as client:
         yield client

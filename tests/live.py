@@ -5,12 +5,12 @@ import json
 import re
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
-from device.config import load
 from msgspec.structs import replace
 
-from device.assembly import assemble
+from device.daemon import Daemon
+from device.folder import Folder
 
 TEST_HOST = "table.test"  # for browsers: `localhost` is a secure context and a LAN address is not
 
@@ -84,8 +84,24 @@ class Client:
 
 
 @contextmanager
+def opened(data, seed=1, **how):
+    """The real daemon and SQLite, with no box and no pages."""
+    with ExitStack() as stack:
+        folder = Folder(data)
+        stack.callback(folder.release)
+        daemon = Daemon(folder, seed, **how)
+        stack.callback(daemon.stop)
+        daemon.start()
+        yield daemon
+
+
+@contextmanager
 def serving(data, config=None, seed=1, sample="", **server):
     """Yields the GM's client. Its `running` has the daemon and the box."""
+    from device.config import load
+
+    from device.assembly import assemble
+
     config = config or load(None)
     config = replace(config, server=replace(config.server, host="127.0.0.1", port=0, names=(TEST_HOST,), **server))
     with assemble(data, config, seed=seed, sample=sample) as running:

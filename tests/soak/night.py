@@ -1,0 +1,137 @@
+"""A simulated game night through the real daemon and SQLite, with every promise checked after every step."""
+
+from collections import Counter
+from contextlib import ExitStack, suppress
+from random import Random
+
+import msgspec
+
+from device import demo
+from rules.core.blocks import CardBlock
+from rules.core.refusals import Refusal
+from rules.core.values import GM, PUBLIC
+from tests.live import opened
+from tests.soak.chooser import choose
+from webui.host import THE_BOX, Caller
+
+SECRET = "Shibboleth"  # in the name of every creature that stays hidden, and in every note of the GM's
+ROSTER_LIMIT = 14
+
+
+class Night:
+    def __init__(self, data, system, seed):
+        self.data, self.system, self.seed = data, system, seed
+        self.random = Random(seed)
+        self.phones = [Caller(f"phone{number}") for number in range(2)]
+        self.accepted = Counter()
+        self._open = ExitStack()
+
+    def __enter__(self):
+        self.daemon = self._open.enter_context(opened(self.data, self.seed))
+        demo.set_up(self.daemon, self.system)
+        for tool in self.daemon.moment.game.tools:
+            self.daemon.submit({"type": "use_tool", "tool": tool.id})
+        return self
+
+    def __exit__(self, *_):
+        self._open.close()
+
+    def play(self, steps):
+        for step in range(steps):
+            self.last = None
+            try:
+                self.step()
+            except Exception as error:
+                error.add_note(f"The last command: {self.last}")
+                error.add_note(
+                    f"Repeat it: python -m tests.soak night --system {self.system} --seed {self.seed} --steps {step + 1}"
+                )
+                raise
+
+    def submit(self, command, caller):
+        self.daemon.submit(command, caller)
+
+    def step(self):
+        if self.random.random() < 0.003:
+            self.restart()
+        caller = self.random.choice((THE_BOX, THE_BOX, *self.phones))
+        command = self.last = self.pick(caller)
+        if command is None:
+            return
+        before = self.daemon.moment
+        if command["type"] in before.game.codec.commands:
+            with suppress(Refusal):
+                self.keeps_secrets(caller, before.preview(caller, command))
+        try:
+            self.submit(command, caller)
+        except Refusal as refusal:
+            assert self.daemon.moment.saved == before.saved
+            assert command != {"type": "next"}, f"Next was refused: {refusal.message}"
+            self.keeps_secrets(caller, refusal.message)
+            return
+        self.accepted[command["type"]] += 1
+        self.check(before, self.daemon.moment, command)
+
+    def pick(self, caller):
+        random, view = self.random, self.daemon.moment.view(GM)
+        anyone = random.choice(view.combatants).id if view.combatants else "nobody"
+        if not self.daemon.moment.viewer(caller).gm:
+            if not self.daemon.moment.view(self.daemon.moment.viewer(caller)).seats:
+                return {"type": "claim_seat", "who": random.choice((*view.free_seats, "nobody"))}
+        elif len(view.combatants) > ROSTER_LIMIT:
+            return {"type": "remove", "who": anyone}
+        elif len(view.panels) > 8:
+            return {"type": "end", "scene": view.panels[0].id}
+        elif random.random() < 0.45:
+            starter = random.choice(self.daemon.library())
+            return random.choice(
+                [
+                    *[{"type": "next"}] * 8,
+                    {"type": random.choice(("undo", "undo", "redo"))},
+                    {"type": "damage", "who": anyone, "amount": random.randint(0, 25)},
+                    {"type": "heal", "who": anyone, "amount": random.randint(0, 25)},
+                    {"type": "add_creature", "creature": starter.id, "surprised": random.random() < 0.2},
+                    {"type": "add", "name": SECRET, "hidden": True, "health": 9},
+                    {"type": "edit", "who": anyone, "notes": SECRET},
+                ]
+            )
+        command = choose(random, self.daemon, caller)
+        secret = {c.id for c in view.combatants if SECRET in c.name}
+        reveals = command and command["type"] in ("edit", "keep_creature") and command.get("who") in secret
+        return None if reveals else command
+
+    def restart(self):
+        before = self.daemon.moment
+        self._open.close()
+        self.daemon = self._open.enter_context(opened(self.data, self.seed))
+        assert self.daemon.moment.saved.state == before.saved.state
+        assert self.daemon.moment.view(PUBLIC) == before.view(PUBLIC)
+
+    def keeps_secrets(self, caller, seen):
+        assert self.daemon.moment.viewer(caller).gm or SECRET.encode() not in msgspec.json.encode(seen), seen
+
+    def check(self, before, after, command):
+        saved, codec, whole = after.saved, after.game.codec, after.view(GM)
+        assert saved.revision == before.saved.revision + 1
+        assert codec.decode(codec.encode(saved.state)) == saved.state
+        assert len({c.name.casefold() for c in saved.state.combatants}) == len(saved.state.combatants)
+        for caller in (Caller(), *self.phones):
+            view = after.view(after.viewer(caller))
+            self.keeps_secrets(caller, view)
+            assert (view.turn, view.round, view.card, view.acting) == (
+                whole.turn,
+                whole.round,
+                whole.card,
+                whole.acting,
+            )
+        for block in whole.scene.blocks if whole.scene else ():
+            if isinstance(block, CardBlock):
+                assert len({card.id for card in block.deck}) == 10
+        if command["type"] == "next":
+            assert saved.turn != before.saved.turn
+        if saved.head.seq == before.saved.head.seq + 1 and self.random.random() < 0.1:
+            self.daemon.submit({"type": "undo"})
+            assert self.daemon.moment.saved.state == before.saved.state
+            assert self.daemon.moment.view(PUBLIC).log == before.view(PUBLIC).log
+            self.daemon.submit({"type": "redo"})
+            assert self.daemon.moment.saved.state == saved.state
