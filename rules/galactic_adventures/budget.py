@@ -1,0 +1,105 @@
+"""What a creature may still do on this card and in this round."""
+
+from collections.abc import Iterable
+
+from rules.galactic_adventures.fight import DeckFight, Grant, Mark
+from rules.galactic_adventures.sheet import Action, Creature, GameLook, GameTable, Standard, heroic_left
+
+Bar = tuple[str, str]  # a rule's id, and why it refuses
+
+
+def unable(c: Creature, standard: Standard | None = None) -> Bar | None:
+    if c.status != "up":
+        return "GA-73", f"{c.name} is {c.status} and cannot act."
+    if standard in c.sheet.lacks:
+        return "GA-48", f"{c.name} lacks this action."
+    return None
+
+
+def bar(look: GameLook, c: Creature, action: Action, *, stim: bool = False) -> Bar | None:
+    """Why `c` cannot take this kind of action now. Outside a fight nobody counts actions, but heroic uses count."""
+    fight = look.focused(DeckFight)
+    found = unable(c) or (_fight_bar(look, fight, c, action) if fight else None)
+    if not found and action == "heroic" and not stim and not heroic_left(c):
+        return "GA-17", f"{c.name} has no heroic uses left."
+    return found
+
+
+def _fight_bar(look: GameLook, fight: DeckFight, c: Creature, action: Action) -> Bar | None:
+    if action == "opportunity":
+        return None  # GA-G21: not a reaction, and a person judges what provokes it
+    if action == "reaction":
+        return ("GA-16", f"{c.name} has already reacted on this card.") if fight.marked(c, "reaction") else None
+    if c.id not in fight.grants or c.away:
+        return "GA-10" if action in ("minor", "heroic") else "GA-9", f"This is not {c.name}'s card."
+    if action == "major" and fight.marked(c, "major"):
+        return "GA-11", f"{c.name} has had this round's major action."
+    if action == "major" and fight.marked(c, "no major"):
+        return "GA-54", f"{c.name} gave up the major action for All Out Defense."
+    if action == "bonus" and fight.marked(c, "changed weapons"):
+        return "GA-53", f"{c.name} changed weapons, so has no bonus action this round."
+    if _grant(look, fight, c, action) is None:
+        rule = {"major": "GA-9", "bonus": "GA-13"}.get(action, "GA-10")
+        return rule, f"{c.name} has no {action} action left on this card."
+    return None
+
+
+def _grant(look: GameLook, fight: DeckFight, c: Creature, action: Action) -> Grant | None:
+    """The grant that would pay for this action."""
+    lesser: tuple[Grant, ...] = ("side", "major") if look.options.trade_major else ("side",)  # GA-G3
+    paid_by: dict[Action, tuple[Grant, ...]] = {
+        "major": ("major",),
+        "bonus": ("bonus",),
+        "minor": lesser,
+        "heroic": lesser,
+    }
+    return next((grant for grant in paid_by.get(action, ()) if grant in fight.grants.get(c.id, ())), None)
+
+
+def enforce(t: GameTable, found: Bar | None) -> None:
+    if found:
+        t.require(False, *found)
+
+
+def barred(*bars: Bar | None) -> str:
+    """The first of these, worded for an offer."""
+    return next((f"{found[1]} ({found[0]})" for found in bars if found), "")
+
+
+def spend(t: GameTable, c: Creature, action: Action, *, stim: bool = False) -> Creature:
+    c = t.now(c)
+    enforce(t, bar(t, c, action, stim=stim))
+    if action == "heroic" and not stim and heroic_left(c):
+        c = t.update_sheet(c, heroic_spent=c.sheet.heroic_spent + 1)
+    fight = t.focused(DeckFight)
+    if fight and (grant := _grant(t, fight, c, action)):
+        t.update_scene(fight, grants=fight.grants | {c.id: tuple(g for g in fight.grants[c.id] if g != grant)})
+    if action in ("major", "bonus", "reaction"):
+        mark(t, c, action, for_card=action == "reaction")
+    return c
+
+
+def mark(t: GameTable, c: Creature, what: Mark, *, for_card: bool = False) -> None:
+    """Notes something about `c` until the round ends, or the card does."""
+    if fight := t.focused(DeckFight):
+        field, marks = ("card_marks", fight.card_marks) if for_card else ("round_marks", fight.round_marks)
+        t.update_scene(fight, **{field: marks | {c.id: (*marks.get(c.id, ()), what)}})
+
+
+def marked(look: GameLook, c: Creature, what: Mark) -> bool:
+    fight = look.focused(DeckFight)
+    return fight is not None and fight.marked(c, what)
+
+
+def first_open(look: GameLook, c: Creature, actions: Iterable[Action], *, stim: bool = False) -> Action | None:
+    return next((action for action in actions if not bar(look, c, action, stim=stim)), None)
+
+
+def left_in_words(look: GameLook, fight: DeckFight, c: Creature) -> str:
+    """Such as "major + bonus". A heroic action is named even at no uses, since a stim may pay for it."""
+    main: tuple[Action, ...] = ("major", "minor", "heroic")
+    words = [action for action in main if not _fight_bar(look, fight, c, action)]
+    either = " or ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    if {"major", "side"} <= set(fight.grants.get(c.id, ())) and "major" in words:  # hidden, with both cards passed over
+        either = "major + minor or heroic"
+    return " + ".join(filter(None, (either, "" if _fight_bar(look, fight, c, "bonus") else "bonus")))

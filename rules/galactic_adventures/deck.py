@@ -1,0 +1,81 @@
+"""The commands that run the deck, and this game's fields on the core's `add`, `start` and `next`."""
+
+from typing import Annotated
+
+from rules.core import roster, turns
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.refusals import Refusal
+from rules.core.scenes import open_scene
+from rules.core.state import Draft
+from rules.core.values import Number, Word, about, pick
+from rules.galactic_adventures.cards import CardId
+from rules.galactic_adventures.fight import DeckFight, shuffled
+from rules.galactic_adventures.sheet import Creature, GameTable, Rank
+
+DeckName = Annotated[Word, about("Deck", "The level range, as named in the table options."), pick("decks")]
+
+
+class Add(roster.Add, frozen=True, kw_only=True):
+    """Only the name is needed. A rank says when it acts; anything else is asked for when a rule needs it."""
+
+    rank: Rank | None = None
+    initiative: Annotated[Number | None, about("Initiative", "Read against the ranges on your cards.")] = None
+
+    def equip(self, t: GameTable, c: Creature) -> Creature:
+        if self.initiative is not None:
+            c = t.update(c, stats={**c.stats, "initiative": self.initiative})
+        return t.update_sheet(c, rank=self.rank) if self.rank else c
+
+
+class Start(turns.Start, frozen=True, kw_only=True):
+    """Shuffles the deck for round 1."""
+
+    deck: DeckName = ""
+
+
+class Next(turns.Next, frozen=True, kw_only=True):
+    """Flips a card. Outside a fight it starts one."""
+
+    card: Annotated[CardId | None, about("Card", "Drawn from a printed deck."), pick("cards")] = None
+
+    @classmethod
+    def allows(cls, look: AnyLook, draft: Draft) -> bool:
+        return not draft.get("card") and super().allows(look, draft)
+
+
+class ShuffleRest(Command, frozen=True):
+    """Shuffles the cards still to come, so that a flip that was undone tells nobody what is next."""
+
+    def run(self, t: GameTable) -> None:
+        fight = t.focused(DeckFight)
+        if fight and fight.to_come:
+            t.update_scene(fight, to_come=shuffled(t, fight.to_come))
+        else:
+            shuffled(t)  # the next round is not dealt yet, so use up the order that it would have had
+        t.say("The cards still to come are shuffled.")
+
+
+class ChangeDeck(Command, frozen=True):
+    """Another level range for this fight. Once a card is up, it counts from the next round."""
+
+    deck: DeckName
+
+    def run(self, t: GameTable) -> None:
+        fight = t.update_scene(t.scene(DeckFight), deck=_known(t, self.deck))
+        t.say(f"The deck for levels {fight.deck} is used{' from the next round' if fight.flipped else ''}.")
+
+
+def start_fight(t: GameTable, command: turns.Start) -> None:
+    name = getattr(command, "deck", "")
+    deck = _known(t, name) if name else ""
+    open_scene(t, DeckFight(id=t.new_id(stream="scenes"), title=command.title, deck=deck, to_come=shuffled(t)))
+    t.say(f"{command.title} begins. Round 1: the deck is shuffled.")
+
+
+def _known(t: GameTable, name: str) -> str:
+    ranges = t.options.ranges(name)
+    if ranges is None or ranges.name.casefold() != name.casefold():
+        known = ", ".join(deck.name for deck in t.options.decks) or "none"
+        raise Refusal(f"There is no deck for levels “{name}”. The table options have: {known}.", "unknown_id")
+    return ranges.name

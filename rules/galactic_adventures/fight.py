@@ -1,0 +1,191 @@
+"""A fight under the encounter deck: flipping, who acts on each card, and the rounds."""
+
+from typing import Literal
+
+from rules.core import conditions
+from rules.core.blocks import Face
+from rules.core.events import listed
+from rules.core.fight import Fight, begin_turns, end_round, end_turns
+from rules.core.refusals import Refusal
+from rules.core.turns import Next
+from rules.core.values import Value
+from rules.galactic_adventures import cards, stances
+from rules.galactic_adventures.options import Ranges
+from rules.galactic_adventures.sheet import Creature, GameLook, GameTable, Ignores
+
+Grant = Literal["major", "bonus", "side"]
+Mark = Literal["range card", "side card", "major", "bonus", "no major", "changed weapons", "pushed", "reaction"]
+
+# Anchors for durations, beside combatants' ids. A shuffled deck has no fixed order, so "1 round" runs to the same
+# place in the next round; and what hung on someone who has left runs to the next card that would have been theirs.
+_PLACE = "flip:"
+_CARDS_OF = "cards:"
+
+
+class Miss(Value, frozen=True):
+    """A shot on this card that may stray (GA-32)."""
+
+    who: str
+    target: str
+    total: int
+    damage: str
+    ignores: Ignores = ()
+
+
+class DeckFight(Fight, frozen=True, kw_only=True):
+    deck: str = ""  # the name of the level range
+    ranges: Ranges | None = None  # as they stood at the round's first flip
+    to_come: tuple[str, ...]
+    flipped: tuple[str, ...] = ()
+    passed: tuple[str, ...] = ()
+    range_cards: dict[str, str] = {}  # fixed for the round (GA-G8)
+    round_marks: dict[str, tuple[Mark, ...]] = {}
+    # These last for one press of Next.
+    grants: dict[str, tuple[Grant, ...]] = {}  # who acts, and what each has left
+    card_marks: dict[str, tuple[Mark, ...]] = {}
+    turns: tuple[str, ...] = ()  # the anchors whose turn is under way
+    misses: tuple[Miss, ...] = ()
+
+    @property
+    def card(self) -> str | None:
+        return self.flipped[-1] if self.flipped else None
+
+    @property
+    def bonus(self) -> bool:
+        previous = self.flipped[-2] if len(self.flipped) > 1 else None
+        return self.card is not None and cards.grants_bonus(self.card, previous)
+
+    def printed(self, look: GameLook) -> Ranges | None:
+        return self.ranges if self.flipped else look.options.ranges(self.deck)
+
+    def range_card(self, look: GameLook, c: Creature) -> str | None:
+        return self.range_cards.get(c.id) or cards.range_card(c, self.printed(look))
+
+    def marked(self, c: Creature, mark: Mark) -> bool:
+        return mark in self.round_marks.get(c.id, ()) or mark in self.card_marks.get(c.id, ())
+
+    def acting(self, look: GameLook) -> list[Creature]:
+        return [c for c in look.everyone if c.id in self.grants and c.active]
+
+    def face(self, look: GameLook) -> Face:
+        from rules.galactic_adventures.face import face  # it offers the commands, which need this class
+
+        return face(look, self)
+
+    def beat(self) -> str:
+        return f"{_PLACE}{len(self.flipped)}"
+
+    def successor(self, look: GameLook, who: str) -> str:
+        c = look.get(who)
+        return f"{_CARDS_OF}{self.range_card(look, c) or cards.side_card(c)}" if c else self.beat()
+
+    def changed(self, t: GameTable, before: Creature | None, after: Creature | None) -> None:
+        if after is not None:
+            return
+        for c in t.everyone:
+            for each in c.conditions:
+                if each.anchor.startswith(_CARDS_OF) and not each.left:  # it was to end with the turn under way
+                    conditions.change(t, c, each, until="turn_end", anchor=self.beat())
+
+    def started_by(self, t: GameTable, command: Next) -> None:
+        self.advance(t, command)
+
+    def advance(self, t: GameTable, command: Next) -> None:
+        drawn: str | None = getattr(command, "card", None)
+        if self.to_come and drawn in self.flipped:
+            title = cards.title(str(drawn), self.ranges)
+            raise Refusal(f"{title} ({drawn}) has already been flipped this round.", "already_flipped")
+        self._count_rounds_by_place(t)
+        end_turns(t, self.turns)
+        fight = t.update_scene(self, passed=(), grants={}, card_marks={}, turns=(), misses=())
+        # Someone in sight is sure to act within a round, so passing over always comes to an end.
+        passing = t.options.pass_empty_cards and not drawn and any(c.active and not c.hidden for c in t.everyone)
+        while True:
+            fight = _flip(t, fight if fight.to_come else _next_round(t, fight), drawn)
+            if not passing or any(not c.hidden for c in fight.acting(t)):
+                return _announce(t, fight)
+            # A hidden creature takes no press: it acts along with the card that the table stops at.
+            hidden = {c.id for c in fight.acting(t)}
+            end_turns(t, [anchor for anchor in fight.turns if anchor not in hidden])
+            turns = tuple(anchor for anchor in fight.turns if anchor in hidden)
+            fight = t.update_scene(fight, passed=(*fight.passed, fight.card), turns=turns)
+
+    def _count_rounds_by_place(self, t: GameTable) -> None:
+        """A creature has two cards a round, so rounds counted on its turns would run down twice as fast."""
+        for c in t.everyone:
+            for each in c.conditions:
+                if each.until == "rounds" and not each.anchor.startswith(_PLACE):
+                    conditions.change(t, c, each, anchor=self.beat())
+
+    def closing(self, t: GameTable) -> None:
+        super().closing(t)
+        if t.state.focus == self.id:
+            stances.leave_the_field(t)
+
+
+def shuffled(t: GameTable, some: tuple[str, ...] = cards.CARDS) -> tuple[str, ...]:
+    return t.shuffled("deck", some)
+
+
+def card_actions(look: GameLook, card: str) -> str:
+    if not cards.rank(card):
+        return "minor or heroic"
+    return "major, minor or heroic" if look.options.trade_major else "major"
+
+
+def _next_round(t: GameTable, fight: DeckFight) -> DeckFight:
+    end_round(t)
+    for c in t.everyone:
+        if c.surprised:
+            t.update(c, surprised=False)
+    fight = t.update_scene(
+        fight, round=fight.round + 1, to_come=shuffled(t), flipped=(), range_cards={}, round_marks={}
+    )
+    t.say(f"Round {fight.round}. The deck is shuffled.")
+    begin_turns(t, [fight.beat()])
+    return fight
+
+
+def _flip(t: GameTable, fight: DeckFight, drawn: str | None) -> DeckFight:
+    card = drawn or fight.to_come[0]
+    fight = t.update_scene(
+        fight,
+        ranges=fight.printed(t),
+        range_cards={c.id: own for c in t.everyone if (own := fight.range_card(t, c))},
+        to_come=tuple(each for each in fight.to_come if each != card),
+        flipped=(*fight.flipped, card),
+    )
+    kind: Mark = "range card" if cards.rank(card) else "side card"
+    grant: tuple[Grant, ...] = ("side",) if kind == "side card" else ("major", "bonus") if fight.bonus else ("major",)
+    called = [
+        c for c in t.everyone if card in (fight.range_cards.get(c.id), cards.side_card(c)) and not fight.marked(c, kind)
+    ]
+    grants = {c.id: (*fight.grants.get(c.id, ()), *grant) for c in called if c.active and not _surprised(t, c, card)}
+    like = [each for each in cards.CARDS if each == card or (kind == "side card" and each[0] == card[0])]
+    anchors = (*(c.id for c in called), fight.beat(), *(f"{_CARDS_OF}{each}" for each in like))
+    marks = {c.id: (*fight.round_marks.get(c.id, ()), kind) for c in called}
+    fight = t.update_scene(
+        fight, grants=fight.grants | grants, round_marks=fight.round_marks | marks, turns=(*fight.turns, *anchors)
+    )
+    begin_turns(t, anchors)
+    return fight
+
+
+def _surprised(t: GameTable, c: Creature, card: str) -> bool:
+    """Whether `c` loses this card, and with it its surprise (GA-15, GA-G6)."""
+    if not c.surprised or (t.options.surprise_costs == "range_card" and not cards.rank(card)):
+        return False
+    t.say(t.update(c, surprised=False), " is surprised and loses a card.")
+    return True
+
+
+def _announce(t: GameTable, fight: DeckFight) -> None:
+    card, acting = fight.flipped[-1], fight.acting(t)
+    if fight.passed:
+        t.say(f"Passed over: {', '.join(cards.title(each, fight.ranges) for each in fight.passed)}.")
+    seen, hidden = [c for c in acting if not c.hidden], [c for c in acting if c.hidden]
+    who = (": ", listed(seen)) if seen else ()
+    actions = f"{card_actions(t, card)}{' + bonus' * fight.bonus}"
+    t.say(f"{cards.title(card, fight.ranges)} ({actions})", *who, ".", lead=True)
+    if hidden:
+        t.say("Hidden, and acting now: ", listed(hidden), ".", secret=True)

@@ -1,0 +1,35 @@
+"""The short facts on a combatant's row."""
+
+from collections.abc import Iterator
+
+from rules.core.blocks import Fact
+from rules.galactic_adventures import cards
+from rules.galactic_adventures.fight import DeckFight
+from rules.galactic_adventures.sheet import Creature, GameLook, heroic_left, initiative, mana_left
+
+
+def facts(look: GameLook, c: Creature, owner: bool) -> Iterator[Fact]:
+    if owner or c.side != "foe":
+        yield from _rank(look, c, owner)
+    if not owner:
+        return
+    if c.stats.get("heroic_uses"):
+        yield Fact("Heroic", f"{heroic_left(c)}/{c.stats['heroic_uses']}")
+    if c.stats.get("mana"):
+        yield Fact("Mana", f"{mana_left(c)}/{c.stats['mana']}")
+
+
+def _rank(look: GameLook, c: Creature, owner: bool) -> Iterator[Fact]:
+    fight = look.focused(DeckFight)
+    ranges = look.options.ranges(fight.deck if fight else "")
+    coming = cards.range_card(c, ranges)
+    card = fight.range_card(look, c) if fight else coming
+    if card is None:
+        if owner:
+            scored = initiative(c) is not None
+            yield Fact("No rank", "no card ranges to read its initiative against" if scored else "", "warn")
+        return
+    later = f", then {cards.rank(coming)}" if coming and coming != card else ""
+    yield Fact("Rank", f"{cards.rank(card)}{later}")
+    if owner and ranges and (score := initiative(c)) is not None:
+        yield Fact("Initiative", str(score), "dim")

@@ -1,0 +1,107 @@
+"""What a Galactic Adventures character carries, beside the numbers in its `stats`. This is a stored format."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rules.core.look import Look
+from rules.core.state import Combatant
+from rules.core.table import Table
+from rules.core.values import Amount, Line, Name, Notation, Value, Word, about
+from rules.galactic_adventures.options import Rulings
+
+# GA-1. `block` is a shield's and `feature_block` any other; `mana` and `heroic_uses` are the full amounts.
+STATS = (
+    *("level", "initiative", "strength", "skill", "agility", "aim", "tactics", "intelligence", "willpower"),
+    *("toughness", "armor", "block", "feature_block", "minor_speed", "major_speed"),
+    *("heroic_uses", "mana", "healing_expertise", "credits"),
+)
+
+Colour = Literal["blue", "red"]
+Rank = Annotated[Literal[1, 2, 3, 4], about("Rank", "Which range card: 1 is the lowest, 4 the highest.")]
+Action = Literal["minor", "major", "heroic", "bonus", "opportunity", "reaction"]
+Ignores = Annotated[tuple[Literal["toughness", "armor", "shields", "cover", "concealment"], ...], Meta(max_length=5)]
+Standard = Literal["attack", "move", "change_weapons", "all_out_defense", "throw", "push", "grapple", "stances"]
+
+
+class Weapon(Value, frozen=True):
+    name: Name
+    damage: Annotated[Notation, about("Damage dice", "They explode by themselves.")]
+    ranged: bool = False
+    category: Annotated[Word, about("Category", "Training in it adds to initiative.")] = ""
+    held: Annotated[bool, about("In hand", "If none is, the first weapon is.")] = False
+    two_handed: Annotated[bool, about("Two-handed")] = False
+    size: Annotated[Amount, about("Size", "Of two in hand the bigger is primary, then the one listed first.")] = 1
+    ignores: Ignores = ()
+
+
+class Training(Value, frozen=True):
+    category: Name
+    points: Amount = 1
+
+
+class Feature(Value, frozen=True):
+    name: Name
+    kind: Literal["static", "minor", "major", "heroic", "bonus", "opportunity", "reaction"] = "static"
+    mana: Annotated[Amount, about("Mana cost")] = 0
+    damage: Annotated[Notation, about("Damage dice", "With these it is an ability attack.")] = ""
+    ignores: Ignores = ()
+    provokes: Annotated[bool, about("Gives opportunity")] = False
+    text: Annotated[Line, about("What it does", "For a reaction, its trigger too.")] = ""
+
+
+class Consumable(Value, frozen=True):
+    name: Name
+    quantity: Amount = 1
+    use: Annotated[
+        Literal["minor", "reaction", "stim"], about("Used as", "A stim pays for a heroic action instead.")
+    ] = "minor"
+    heals: Annotated[Notation, about("Heals", "Dice or a number.")] = ""
+    temp_health: Annotated[Notation, about("Temporary health", "Dice or a number.")] = ""
+
+
+class Sheet(Value, frozen=True):
+    rank: Rank | None = None
+    colour: Annotated[Colour | None, about("Acts on", "By default foes act on red and the rest on blue.")] = None
+    weapons: Annotated[tuple[Weapon, ...], Meta(max_length=20)] = ()
+    training: Annotated[tuple[Training, ...], Meta(max_length=20), about("Weapon training")] = ()
+    features: Annotated[tuple[Feature, ...], Meta(max_length=30)] = ()
+    ready: Annotated[tuple[Consumable, ...], Meta(max_length=20), about("Ready consumables")] = ()
+    inventory: Annotated[tuple[Consumable, ...], Meta(max_length=100)] = ()
+    heroic_spent: Annotated[Amount, about("Heroic uses spent")] = 0
+    mana_spent: Amount = 0
+    lacks: Annotated[tuple[Standard, ...], Meta(max_length=8), about("Standard actions it lacks")] = ()
+
+    @property
+    def held(self) -> list[Weapon]:
+        """What is in hand, the primary first (GA-5)."""
+        return sorted((w for w in self.weapons if w.held), key=lambda w: -w.size) or list(self.weapons[:1])
+
+    @property
+    def primary(self) -> Weapon | None:
+        return next(iter(self.held), None)
+
+
+Creature = Combatant[Sheet]
+GameLook = Look[Sheet, Rulings]
+GameTable = Table[Sheet, Rulings]
+
+
+def colour(c: Creature) -> Colour:
+    return c.sheet.colour or ("red" if c.side == "foe" else "blue")
+
+
+def initiative(c: Creature) -> int | None:
+    """The score, with training in the primary weapon's category (GA-4, GA-5)."""
+    if "initiative" not in c.stats:
+        return None
+    category = c.sheet.primary.category.casefold() if c.sheet.primary else ""
+    return c.stats["initiative"] + sum(each.points for each in c.sheet.training if each.category.casefold() == category)
+
+
+def heroic_left(c: Creature) -> int:
+    return max(0, c.stats.get("heroic_uses", 0) - c.sheet.heroic_spent)
+
+
+def mana_left(c: Creature) -> int:
+    return max(0, c.stats.get("mana", 0) - c.sheet.mana_spent)
