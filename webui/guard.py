@@ -54,23 +54,39 @@ def require_gm() -> None:
         raise (Forbidden if looking.seats else Unauthorized)("Only the GM can do this.")
 
 
-def protect(app: Flask, names: Collection[str]) -> None:
-    """`names` are the box's own. Any other in the Host header may be a stranger's, pointed here to read the game."""
+def fence(app: Flask, names: Collection[str], remedy: str = "add this name to `names` under [server]") -> None:
+    """`names` are the server's own. Any other in the Host header may be a stranger's, pointed here to read the game."""
     known = {name.lower() for name in names}
 
     @app.before_request
     def admit() -> None:
         if not _is_ours(request.headers.get("Host", ""), known):
-            raise Forbidden("Open Starturn by its address, or add this name to `names` under [server].", "bad_host")
+            raise Forbidden(f"Open Starturn by its address, or {remedy}.", "bad_host")
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+
+def protect(app: Flask, names: Collection[str]) -> None:
+    fence(app, names)
+
+    @app.before_request
+    def identify() -> None:
         g.caller = _identify()
 
     @app.after_request
-    def finish(response: Response) -> Response:
-        response.headers.update(_HEADERS)
-        response.headers.setdefault("Cache-Control", "no-store")
+    def keep_cookie(response: Response) -> Response:
         if "cookie" in g and response.mimetype == "text/html":
             response.set_cookie(COOKIE, g.cookie, max_age=COOKIE_S, httponly=True, samesite="Lax")
         return response
+
+
+def check_origin() -> None:
+    if request.headers.get("Origin", "").partition("://")[2].lower() != request.headers["Host"].lower():
+        raise Forbidden("This request did not come from one of Starturn's own pages.", "bad_origin")
 
 
 def _is_ours(header: str, known: Collection[str]) -> bool:
@@ -89,8 +105,8 @@ def _identify() -> Caller:
         return Caller(gm=True)
     cookie, origin = request.cookies.get(COOKIE, ""), request.headers.get("Origin")
     if request.method not in ("GET", "HEAD", "OPTIONS"):
-        if (origin or cookie) and (origin or "").partition("://")[2].lower() != request.headers["Host"].lower():
-            raise Forbidden("This request did not come from one of Starturn's own pages.", "bad_origin")
+        if origin or cookie:
+            check_origin()
         if not cookie:
             return Caller()
     g.cookie = cookie if 32 <= len(cookie) <= 64 else secrets.token_urlsafe(32)

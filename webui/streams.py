@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
+from typing import Protocol, TypeVar
 
 from flask import Response, current_app, request
 
@@ -37,42 +38,58 @@ class Slots:
             self.open -= 1
 
 
-def stream(wait: Callable[[float], str | None], beat: bytes = PAGE_BEAT) -> Response:
-    """`wait(timeout_s)` blocks for the next message. It returns None if the time ran out, "" to say nothing."""
-    host, slots = guard.host(), current_app.extensions["slots"]
+class Versioned(Protocol):
+    @property
+    def version(self) -> int: ...
+
+
+V = TypeVar("V", bound=Versioned)
+Wait = Callable[[float], str | None]  # blocks for the next message: None if the time ran out, "" to say nothing
+
+
+def capped(
+    wait: Wait, running: Callable[[], bool], slots: Slots, gm: bool = False, beat: bytes = PAGE_BEAT
+) -> Response:
     gone = request.environ.get("waitress.client_disconnected", lambda: False)
 
     def messages() -> Iterator[bytes]:
-        while host.running and not gone():
+        while running() and not gone():
             data = wait(HEARTBEAT_S)
             if data is None:
                 yield beat
             elif data:
                 yield f"data: {data}\n\n".encode()
 
-    slots.take(guard.viewer().gm)
+    slots.take(gm)
     response = Response(messages(), mimetype="text/event-stream")
     response.call_on_close(slots.give_back)
     return response
 
 
-def follow(render: Callable[[Moment], str], beat: bytes = PAGE_BEAT) -> Response:
-    """Sends `render(moment)`, one line, at once and for each later moment; "" sends nothing.
-
-    `render` runs outside the request's context.
-    """
-    host, seen = guard.host(), -1
-    quiet_since = time.monotonic()
+def changes(latest: Callable[[int, float], V], render: Callable[[V], str]) -> Wait:
+    """`render`s what `latest(after_version, timeout_s)` gives, at once and whenever its version rises."""
+    seen, quiet_since = -1, time.monotonic()
 
     def wait(timeout_s: float) -> str | None:
         # The heartbeat keeps its own time, so that its gaps cannot betray secret steps.
         nonlocal seen, quiet_since
-        moment = host.wait(seen, max(0.0, quiet_since + timeout_s - time.monotonic()))
-        data = render(moment) if moment.version > seen else ""
-        seen = moment.version
+        now = latest(seen, max(0.0, quiet_since + timeout_s - time.monotonic()))
+        data = render(now) if now.version > seen else ""
+        seen = now.version
         if not data and time.monotonic() < quiet_since + timeout_s:
             return ""
         quiet_since = time.monotonic()
         return data or None
 
-    return stream(wait, beat)
+    return wait
+
+
+def stream(wait: Wait, beat: bytes = PAGE_BEAT) -> Response:
+    """One of the box's own streams."""
+    host = guard.host()
+    return capped(wait, lambda: host.running, current_app.extensions["slots"], guard.viewer().gm, beat)
+
+
+def follow(render: Callable[[Moment], str], beat: bytes = PAGE_BEAT) -> Response:
+    """Sends `render(moment)`, one line, for each moment; "" sends nothing. It runs outside the request's context."""
+    return stream(changes(guard.host().wait, render), beat)
