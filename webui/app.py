@@ -10,13 +10,14 @@ from rules.core.refusals import Refusal
 from rules.core.values import MAX_COMMAND_BYTES
 from webui import api, guard, pages
 from webui.host import Box, Host
+from webui.pages.routes import render
 from webui.streams import Slots
 
 logger = logging.getLogger(__name__)
 
 
 def create_app(host: Host, box: Box, names: Collection[str], max_streams: int) -> Flask:
-    app = Flask(__name__)
+    app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_COMMAND_BYTES
     app.extensions.update(host=host, box=box, slots=Slots(max_streams))
     guard.protect(app, names)
@@ -27,12 +28,21 @@ def create_app(host: Host, box: Box, names: Collection[str], max_streams: int) -
 
 
 def _failed(error: Exception) -> Response:
+    status, fault = _described(error)
+    typed_in = request.accept_mimetypes.best == "text/html" and not request.path.startswith("/api/")
+    if not typed_in or fault["code"] == "bad_host":  # a page's styles would be refused too
+        return api.as_json({"error": fault}, status)
+    page = render("error.html", message=fault["message"])
+    page.status_code = status
+    return page
+
+
+def _described(error: Exception) -> tuple[int, dict[str, object]]:
     if isinstance(error, Refusal):
         needs = {"needs": error.needs} if error.needs else {}
-        return api.as_json({"error": {"code": error.code, "message": error.message, **needs}}, error.status)
+        return error.status, {"code": error.code, "message": error.message, **needs}
     if isinstance(error, HTTPException):
-        code = error.name.lower().replace(" ", "_")
-        return api.as_json({"error": {"code": code, "message": error.description}}, error.code or 500)
+        return error.code or 500, {"code": error.name.lower().replace(" ", "_"), "message": error.description}
     logger.error("%s %s failed", request.method, request.path, exc_info=error)
     message = "Starturn hit a fault of its own. Nothing was changed; the box's log has the details."
-    return api.as_json({"error": {"code": "internal", "message": message}}, 500)
+    return 500, {"code": "internal", "message": message}

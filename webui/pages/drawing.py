@@ -1,0 +1,75 @@
+"""The small sums and wordings that templates need."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import msgspec
+from markupsafe import Markup
+
+from rules.core.blocks import Hex, Offer, TrackBlock
+from rules.core.dice import parse
+from rules.core.state import Ask
+
+HEX_RADIUS = 36  # its narrow way is then wide enough for a thumb
+HEX_WIDTH = HEX_RADIUS * math.sqrt(3)
+HEX_POINTS = " ".join(
+    f"{(HEX_RADIUS - 2) * math.sin(turn):.1f},{(HEX_RADIUS - 2) * math.cos(turn):.1f}"
+    for turn in (corner * math.pi / 3 for corner in range(6))
+)
+
+
+def as_json(value: object) -> Markup:
+    """For an attribute in single quotes, where JSON's own quotes need no escaping."""
+    text = msgspec.json.encode(value).decode()
+    return Markup(text.replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;").replace(">", "&gt;"))
+
+
+def tap(offer: Offer) -> Markup:
+    """The attribute that makes an element send an offer, or open its form."""
+    needed = Offer(offer.label if offer.form else "", offer.command, offer.form, offer.fields)
+    return Markup("data-offer='{}'").format(as_json(needed))
+
+
+def grouped(offers: Iterable[Offer]) -> dict[str, list[Offer]]:
+    groups: dict[str, list[Offer]] = {}
+    for offer in offers:
+        groups.setdefault(offer.group, []).append(offer)
+    return groups
+
+
+def hex_centre(cell: Hex) -> tuple[int, int]:
+    return round(HEX_WIDTH * (cell.q + cell.r / 2)), round(1.5 * HEX_RADIUS * cell.r)
+
+
+def hex_bounds(cells: Sequence[Hex]) -> tuple[int, int, int, int]:
+    """Left, top, width and height."""
+    xs, ys = zip(*map(hex_centre, cells), strict=True)
+    return (
+        min(xs) - HEX_RADIUS,
+        min(ys) - HEX_RADIUS,
+        max(xs) - min(xs) + 2 * HEX_RADIUS,
+        max(ys) - min(ys) + 2 * HEX_RADIUS,
+    )
+
+
+def along(track: TrackBlock, position: int) -> str:
+    share = (position - track.start) / (track.end - track.start or 1)
+    return f"{3 + 94 * min(max(share, 0), 1):.1f}%"
+
+
+def pools(ask: Ask) -> list[tuple[int, int, bool]]:
+    """What the keypad must know of each pool: how many dice, their sides, and whether they explode."""
+    return [(pool.count, pool.sides, pool.explodes) for pool in parse(ask.dice).pools] if ask.dice else []
+
+
+def minutes(ms: float) -> str:
+    seconds = round(ms / 1000)
+    return f"{seconds // 60}:{seconds % 60:02}"
+
+
+@lru_cache(maxsize=4)
+def qr_code(url: str) -> Markup:
+    import segno
+
+    return Markup(segno.make(url, micro=False).svg_inline(omitsize=True, border=2, light="#fff", title="Join code"))

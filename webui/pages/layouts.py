@@ -1,0 +1,157 @@
+"""What each live page shows, as a function of the moment and of who looks."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from rules.core.blocks import CardBlock, Offer, Prompt
+from rules.core.forms import Field
+from rules.core.values import PUBLIC, Viewer
+from rules.core.views import View
+from webui.host import Caller, Host, Moment
+from webui.pages import regions
+from webui.pages.frames import Frame, Region, fragment
+
+PHONE_LOG_LINES = 12
+TABLE_LOG_LINES = 4
+LOG_PAGE_LINES = 200
+PARTY_GRID_ROWS = 4
+SETTINGS_GROUPS = ("Campaign", "Tools")
+
+Layout = Callable[[Host, Moment, Caller], Frame]
+
+
+def player(host: Host, moment: Moment, caller: Caller) -> Frame:
+    """Even on the GM's own browser, this page holds only what the seats may see."""
+    view = moment.view(Viewer(seats=moment.viewer(caller).seats))
+    claims = moment.claims(caller)
+    seats = [
+        (c.id, c.name, "asked" if c.id in claims else "free" if c.id in view.free_seats else "taken")
+        for c in view.combatants
+        if c.side == "party" and c.id not in view.seats
+    ]
+    parts = {
+        "masthead": regions.masthead(view),
+        "banners": regions.banners(view),
+        "owed": regions.owed(view),
+        "stage": regions.stage(view) or {"idle": fragment("stage.idle", "The next fight shows here by itself.")},
+        "you": _you(moment, view) | regions.scene_offers(view),
+        "seats": {"seats": fragment("you.seats", seats, bool(view.seats))},
+        "panels": regions.recap(view) | regions.panels(view, view.panels),
+        "roster": regions.roster(view, (c for c in view.combatants if c.id not in view.seats)),
+        "log": regions.log(view.log[-PHONE_LOG_LINES:]),
+    }
+    return Frame(parts, regions.marks(view))
+
+
+def _you(moment: Moment, view: View) -> Region:
+    prompts = {prompt.who: prompt for prompt in view.prompts}
+    owing = {ask.who for owed in view.owed for ask in owed.asks}
+    acting = {who for who in view.acting + view.acting_hidden if not prompts.get(who, Prompt(who, "")).done}
+    mine = [c for c in view.combatants if c.id in view.seats]
+    region = {}
+    for c in sorted(mine, key=lambda c: (c.id not in owing, c.id not in acting)):
+        prompt = prompts.get(c.id, Prompt(c.id, ""))
+        region[f"p{c.id}"] = fragment("you.prompt", prompt, c.name, c.status, c.id in acting, len(mine) > 1)
+        region[c.id] = fragment("you.character", regions.outline(c), regions.can_attack(moment, c))
+    return region
+
+
+def table(host: Host, moment: Moment, caller: Caller) -> Frame:
+    """Public, whoever opened it."""
+    view = moment.view(PUBLIC)
+    parts = {
+        "masthead": regions.masthead(view),
+        "banners": regions.banners(view),
+        "stage": regions.stage(view) or {"idle": fragment("stage.idle", "Scan the code to follow on your phone.")},
+        "panels": regions.recap(view) | regions.panels(view, view.panels),
+        "roster": regions.roster(view, (c for c in view.combatants if not c.away), "roster.tile"),
+        "log": regions.log(view.log[-TABLE_LOG_LINES:]),
+        "join": {"code": fragment("stage.join", moment.join_url)} if moment.join_url else {},
+    }
+    return Frame(parts, regions.marks(view))
+
+
+def _console(moment: Moment, view: View, **parts: Region) -> Frame:
+    """What is on every page of the console, and `parts`."""
+    deck = view.scene and any(isinstance(block, CardBlock) for block in view.scene.blocks)
+    does = "Flip a card" if deck else "Move on" if view.scene else "Start a fight"
+    notices = {notice.key: fragment("console.notice", notice) for notice in moment.desk().notices}
+    shared = {
+        "masthead": regions.masthead(view),
+        "banners": regions.banners(view) | notices,
+        "dock": {
+            "undo": fragment("console.undo", view.undo),
+            **({"redo": fragment("console.redo", view.redo)} if view.redo else {}),
+            "next": fragment("console.next", does),
+        },
+    }
+    return Frame(shared | parts, regions.marks(view))
+
+
+def dock(host: Host, moment: Moment, caller: Caller) -> Frame:
+    return _console(moment, moment.view(moment.viewer(caller)))
+
+
+def fight(host: Host, moment: Moment, caller: Caller) -> Frame:
+    view, desk = moment.view(moment.viewer(caller)), moment.desk()
+    notes = regions.places(view)
+    party = [(c.id, c.name, c.away) for c in view.combatants if c.side == "party"]
+    offers = [offer for offer in moment.offers(caller) if offer.main or offer.command["type"] == "end"]
+    idle = {"idle": fragment("console.idle", desk.encounters[:3])}
+    return _console(
+        moment,
+        view,
+        setup=_first_screen(host, moment, caller) if desk.first_visit and not view.combatants else {},
+        owed=regions.owed(view),
+        stage=(regions.stage(view, name_actors=False) or idle) | _actors(moment, view) | regions.scene_offers(view),
+        panels=regions.recap(view) | regions.panels(view, view.panels),
+        tools={"tools": fragment("console.tools", offers, view.paused)},
+        roster={
+            c.id: fragment("roster.command_row", regions.outline(c), notes.get(c.id, ""), regions.can_attack(moment, c))
+            for c in view.combatants
+        },
+        present={"present": fragment("console.present", party)} if party else {},
+        log=regions.log(view.log),
+    )
+
+
+def _actors(moment: Moment, view: View) -> Region:
+    prompts = {prompt.who: prompt for prompt in view.prompts}
+    actors = [
+        (c.name, prompts.get(c.id, Prompt(c.id, "")), c.hidden, regions.can_attack(moment, c))
+        for c in view.combatants
+        if c.id in view.acting + view.acting_hidden
+    ]
+    return {"actors": fragment("console.actors", actors, view.round > 0)} if actors else {}
+
+
+def _first_screen(host: Host, moment: Moment, caller: Caller) -> Region:
+    game = moment.game
+    asked = [f"options.{name}" for name in game.first_options]
+    rulings = host.form(caller, {"type": "set_options"}, asked).fields if asked else ()
+    columns = host.form(caller, {"type": "add", "side": "party"}, ("name", *game.quick_fields, "health")).fields
+    grid = Field(name="party", label="The party", kind="rows", fields=columns, value=[{}] * PARTY_GRID_ROWS)
+    return {game.id: fragment("console.first_screen", game.title, rulings, grid)}
+
+
+def prep(host: Host, moment: Moment, caller: Caller) -> Frame:
+    encounters = {each.id: fragment("console.entry", each) for each in moment.desk().encounters}
+    return _console(moment, moment.view(moment.viewer(caller)), encounters=encounters)
+
+
+def log(host: Host, moment: Moment, caller: Caller) -> Frame:
+    view = moment.view(moment.viewer(caller))
+    return _console(moment, view, log=regions.log(host.log(caller, LOG_PAGE_LINES)), panels=regions.recap(view))
+
+
+def settings(host: Host, moment: Moment, caller: Caller) -> Frame:
+    view = moment.view(moment.viewer(caller))
+    offers: list[Offer] = [replace(o, main=False) for o in moment.offers(caller) if o.group in SETTINGS_GROUPS]
+    game = {"game": fragment("console.game", view.game, offers)}
+    join = {"join": fragment("console.screens", moment.join_url)}
+    return _console(moment, view, panels=game | regions.panels(view, moment.desk().panels) | join)
+
+
+OPEN: dict[str, Layout] = {"player": player, "table": table}
+GM_ONLY: dict[str, Layout] = {"dock": dock, "fight": fight, "prep": prep, "log": log, "settings": settings}

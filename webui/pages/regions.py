@@ -1,0 +1,105 @@
+"""The regions that several pages share."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.core.blocks import CardBlock, OrderBlock
+from rules.core.views import CombatantView, LogLine, SceneView, View
+from webui.host import Moment
+from webui.pages import assets
+from webui.pages.frames import Region, fragment
+
+
+def marks(view: View) -> dict[str, Any]:
+    return {
+        "turn": view.turn,
+        "acting": view.acting + view.acting_hidden,
+        "timer_s": view.turn_timer_s if view.acting else 0,
+        "paused": view.paused,
+        "edition": assets.edition(),
+    }
+
+
+def names(view: View) -> dict[str, str]:
+    return {c.id: c.name for c in view.combatants}
+
+
+def masthead(view: View) -> Region:
+    return {"title": fragment("stage.masthead", view.campaign, view.clock)}
+
+
+def banners(view: View) -> Region:
+    shown = {"paused": "Paused. Next resumes play." if view.paused else "", "news": view.announcement}
+    return {key: fragment("stage.banner", text) for key, text in shown.items() if text}
+
+
+def stage(view: View, name_actors: bool = True) -> Region:
+    """The scene in focus. The card's key changes with the card, which is what makes it flip."""
+    scene, named = view.scene, names(view)
+    if scene is None:
+        return {}
+    acting = [named[who] for who in view.acting]
+    region = {"caption": fragment("stage.caption", scene.title, scene.caption)}
+    for at, block in enumerate(scene.blocks):
+        if isinstance(block, CardBlock):
+            key = f"card{view.round}{block.card.id if block.card else ''}"
+            region[key] = fragment("blocks.card", replace(block, deck=()), acting, name_actors)
+            region["deck"] = fragment("blocks.deck", block.deck, block.card)
+        elif isinstance(block, OrderBlock):
+            region["turn"] = fragment("blocks.turn", acting, [named[who] for who in block.next if who in named])
+        else:
+            region[f"b{at}"] = fragment("blocks.block", block, {})
+    return region
+
+
+def scene_offers(view: View) -> Region:
+    return {"offers": fragment("offers.bar", view.scene.offers)} if view.scene and view.scene.offers else {}
+
+
+def places(view: View) -> dict[str, str]:
+    """The order in focus is the roster's own, so its notes go on the rows."""
+    blocks = view.scene.blocks if view.scene else ()
+    return {place.who: place.note for block in blocks if isinstance(block, OrderBlock) for place in block.places}
+
+
+def outline(c: CombatantView) -> CombatantView:
+    """Without what only its sheet shows, so that a change there costs no row."""
+    return replace(c, stats=None, sheet=None, notes="", player_notes="")
+
+
+def roster(view: View, combatants: Iterable[CombatantView], macro: str = "roster.row") -> Region:
+    notes = places(view)
+    return {c.id: fragment(macro, outline(c), notes.get(c.id, "")) for c in combatants}
+
+
+def can_attack(moment: Moment, c: CombatantView) -> bool:
+    """With no stats entered, an attack would only ask for them, so it stays out of sight."""
+    return "attack" in moment.game.codec.commands and bool(c.stats) and c.status == "up" and not c.away
+
+
+def panels(view: View, scenes: Sequence[SceneView]) -> Region:
+    def named(scene: SceneView) -> dict[str, str]:
+        return names(view) if any(isinstance(block, OrderBlock) for block in scene.blocks) else {}
+
+    return {scene.id: fragment("blocks.panel", scene, named(scene)) for scene in scenes}
+
+
+def recap(view: View) -> Region:
+    return {"recap": fragment("stage.recap", view.recap)} if view.recap else {}
+
+
+def log(lines: Sequence[LogLine]) -> Region:
+    return {line.id: fragment("stage.line", line.text) for line in reversed(lines)}
+
+
+def owed(view: View) -> Region:
+    named, region = names(view), {}
+    for each in view.owed:
+        droppable = view.gm or not each.due
+        for ask in each.asks:
+            region[f"{each.id}:{ask.key}"] = fragment("owed.ask", each.id, ask, named.get(ask.who, "GM"), droppable)
+        if not each.asks:
+            region[each.id] = fragment("owed.waiting", each.id)
+    return region

@@ -1,0 +1,51 @@
+// The console's keys, its library search and a campaign's first screen.
+import { on, one, submits } from "./dom.js";
+import { changes, values } from "./fields.js";
+import { send } from "./send.js";
+import { complete } from "./sheet.js";
+
+const KEYS = {
+  n: "#next",
+  u: "#undo",
+  r: "#redo",
+  a: ".actors li:not(:has([aria-pressed=true])) [data-sheet=attack]",
+  "+": `[data-offer*='"type":"add"']`,
+  "/": "[href='/gm/rules']",
+};
+
+on("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  if (one("dialog[open]") || event.target.matches("input, textarea, select")) return;
+  const key = event.key.toLowerCase();
+  const hit = () => one(".roster li:hover [data-sheet=health]") ?? one(".roster li:focus-within [data-sheet=health]");
+  const button = key === "h" ? hit() : KEYS[key] && one(KEYS[key]);
+  if (!button) return;
+  event.preventDefault();
+  button.click();
+});
+
+const search = one("#library-search");
+if (search) {
+  const find = async () => {
+    const wanted = search.value;
+    const response = await fetch(`/gm/library?q=${encodeURIComponent(wanted)}`);
+    const html = await response.text();
+    if (response.ok && wanted === search.value) one("#library").innerHTML = html;
+  };
+  search.addEventListener("input", find);
+  on("sent", ({ detail }) => detail.type.endsWith("_creature") && detail.type !== "add_creature" && find());
+}
+
+on("live", () => {
+  const form = one("[data-submit=firstScreen]");
+  if (form) form.opened ??= values(one("[data-fields]", form));
+});
+
+submits.firstScreen = async (form) => {
+  if (!complete(form)) return;
+  const { party = [], options } = changes(one("[data-fields]", form), form.opened);
+  const commands = party.map((row) => ({ type: "add", side: "party", ...row }));
+  if (options) commands.unshift({ type: "set_options", options });
+  if (!commands.length || (await send({ type: "batch", commands }, form))) await send({ type: "finish_setup" }, form);
+  scrollTo(0, 0);
+};

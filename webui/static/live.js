@@ -1,0 +1,97 @@
+// Keeps the page's regions in step with the box, and says so when it cannot.
+import { all, emit, morph, on, one } from "./dom.js";
+
+const SILENCE_MS = 12000; // two heartbeats missed
+const POLL_MS = 2000;
+const address = `/live/${document.body.dataset.live}`;
+const shown = {}; // by region: key to html, in order
+let stream, watchdog, retry, polls;
+
+export const marks = {};
+
+function patch(region, fresh = {}, order) {
+  const known = shown[region.dataset.region];
+  const after = new Map((order ?? [...known.keys()]).map((key) => [key, fresh[key] ?? known.get(key)]));
+  shown[region.dataset.region] = after;
+  if (!known) return morph(region, [...after.values()].join(""), "innerHTML");
+  const elements = new Map([...known.keys()].map((key, at) => [key, region.children[at]]));
+  for (const [key, element] of elements) if (!after.has(key)) element.remove();
+  [...after].forEach(([key, html], at) => {
+    const element = elements.get(key);
+    const place = region.children[at];
+    if (!element) return place ? place.insertAdjacentHTML("beforebegin", html) : region.insertAdjacentHTML("beforeend", html);
+    if (element !== place) place.before(element);
+    if (html !== known.get(key)) morph(element, html, "outerHTML");
+  });
+}
+
+function receive(message) {
+  const { dropped, edition } = message.marks ?? marks;
+  if (dropped || (marks.edition && edition !== marks.edition)) return location.reload();
+  for (const region of all("[data-region]")) {
+    const html = message.html?.[region.dataset.region];
+    const order = message.order?.[region.dataset.region];
+    if (html || order) patch(region, html, order);
+  }
+  const turned = message.marks && marks.turn && message.marks.turn !== marks.turn;
+  Object.assign(marks, message.marks);
+  document.body.dataset.turn = marks.turn;
+  if ("elapsed_s" in message) marks.began_ms = performance.now() - 1000 * message.elapsed_s;
+  for (const row of all("[data-who]")) row.classList.toggle("acting", marks.acting.includes(row.dataset.who));
+  inTouch();
+  emit("live", { turned });
+}
+
+function stale(yes) {
+  one("#stale").hidden = !yes;
+  document.body.dataset.link = yes ? "stale" : "live";
+}
+
+function inTouch() {
+  stale(false);
+  expect(SILENCE_MS);
+}
+
+function expect(ms) {
+  clearTimeout(watchdog);
+  watchdog = setTimeout(() => (stale(true), connect()), ms);
+}
+
+function disconnect() {
+  stream?.close();
+  clearTimeout(retry);
+  clearTimeout(watchdog);
+}
+
+// Past the cap on streams, or while the box is away. Now and then it tries for a stream again.
+async function poll() {
+  const mine = stream;
+  const message = await fetch(`${address}?once`)
+    .then((response) => (response.ok ? response.json() : null))
+    .catch(() => null);
+  if (mine !== stream || document.hidden) return;
+  const returned = message && !one("#stale").hidden;
+  message ? receive(message) : stale(true);
+  retry = setTimeout(returned || ++polls > 15 ? connect : poll, message ? POLL_MS : POLL_MS / 2);
+}
+
+function connect() {
+  disconnect();
+  if (document.hidden) return; // a browser allows six streams in all
+  polls = 0;
+  stream = new EventSource(address);
+  stream.onmessage = (event) => receive(JSON.parse(event.data));
+  stream.addEventListener("beat", inTouch);
+  stream.onerror = () => (stream.close(), poll());
+  expect(SILENCE_MS / 3);
+}
+
+if (document.body.dataset.live) {
+  connect();
+  on("visibilitychange", connect);
+  addEventListener("online", connect);
+  addEventListener("offline", () => stale(true));
+  addEventListener("pageshow", (event) => event.persisted && connect());
+  addEventListener("pagehide", disconnect);
+  on("sent", () => stream.readyState === EventSource.CLOSED && connect());
+}

@@ -1,0 +1,73 @@
+// What every page does with a tap.
+import { actions, all, on, one, submits } from "./dom.js";
+import { pick } from "./fields.js";
+import { copy } from "./send.js";
+import { open, take } from "./sheet.js";
+import "./owed.js";
+import "./turn.js";
+
+// A second tap while the first is on its way would do it twice.
+async function once(element, work) {
+  if (element.busy) return;
+  element.busy = true;
+  try {
+    await work();
+  } finally {
+    element.busy = false;
+  }
+}
+
+function type(key) {
+  const input = one(".readout", key.form);
+  const { digit } = key.dataset;
+  if (digit === "-") input.value = input.value.startsWith("-") ? input.value.slice(1) : `-${input.value}`;
+  else input.value = digit ? (input.value + digit).slice(0, 9) : input.value.slice(0, -1);
+}
+
+// A first tap picks a line, a second the stretch up to it, and a third starts again.
+function mark(line) {
+  const lines = [...line.parentNode.children];
+  const picked = all(".picked", line.parentNode);
+  const ends = picked.length === 1 ? [picked[0], line].map((each) => lines.indexOf(each)) : [lines.indexOf(line)];
+  const clears = picked.includes(line);
+  lines.forEach((each, at) => each.classList.toggle("picked", !clears && at >= Math.min(...ends) && at <= Math.max(...ends)));
+}
+
+actions.copyLog = () => {
+  const lines = one(".log .picked") ? all(".log .picked") : all(".log li");
+  copy(lines.reverse().map((line) => line.textContent).join("\n"));
+};
+
+actions.theme = () => {
+  const { dataset } = document.documentElement;
+  dataset.theme = dataset.theme === "light" ? "dark" : "light";
+  document.cookie = `theme=${dataset.theme}; path=/; max-age=34560000; samesite=lax`;
+};
+
+on("click", ({ target }) => {
+  const key = target.closest("[data-offer], [data-sheet], [data-do], [data-value], [data-digit], .log li");
+  const data = key?.dataset;
+  if (!key) return;
+  if (data.offer) once(key, () => take(JSON.parse(data.offer), key));
+  else if (data.sheet) open(data.sheet, { who: data.for, ...JSON.parse(data.with ?? "{}") });
+  else if (data.do) once(key, () => actions[data.do](key));
+  else if (data.value) pick(key);
+  else if ("digit" in data) type(key);
+  else mark(key);
+});
+
+on("submit", (event) => {
+  const form = event.target;
+  if (!form.dataset.submit) return;
+  event.preventDefault();
+  once(form, () => submits[form.dataset.submit](form, event.submitter));
+});
+
+// A field that the browser objects to cannot be shown while it is folded away.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+
+on("keydown", (event) => {
+  if (!event.target.matches("g[data-offer]") || !["Enter", " "].includes(event.key)) return;
+  event.preventDefault();
+  event.target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+});

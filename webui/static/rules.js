@@ -1,0 +1,31 @@
+// Shows the rules that hold every word typed, in themselves or in their topic.
+import { all, one } from "./dom.js";
+
+const search = one("#rule-search");
+const plain = (text) => text.toLowerCase().replace(/\s+/g, " ");
+const topics = [{ heading: null, parts: [] }];
+for (const element of one("#rules").children) {
+  if (element.matches("h2")) topics.push({ heading: element, parts: [] });
+  else topics.at(-1).parts.push(...(element.matches("ul, ol") ? element.children : [element]));
+}
+for (const table of all("#rules table")) table.tabIndex = 0;
+
+function find() {
+  const words = plain(search.value).split(" ").filter(Boolean);
+  const every = topics.flatMap(({ parts }) => parts);
+  const named = every.find((part) => plain(one("strong", part)?.textContent ?? "?") === words.join(" "));
+  for (const { heading, parts } of topics) {
+    for (const part of parts) {
+      const text = plain(`${heading?.textContent ?? ""} ${part.textContent}`);
+      part.hidden = named ? part !== named : !words.every((word) => text.includes(word));
+    }
+    if (heading) heading.hidden = parts.every((part) => part.hidden);
+  }
+  const count = every.filter((part) => !part.hidden).length;
+  one("#rule-count").textContent = !words.length ? "" : count ? `${count} found` : "Nothing matches. Try one shorter word.";
+  scrollTo(0, 0);
+}
+
+search.addEventListener("input", find);
+search.value ||= new URLSearchParams(location.search).get("q") ?? "";
+find();

@@ -1,0 +1,92 @@
+// Sends commands, and shows what came of them.
+import { actions, emit, make, one } from "./dom.js";
+import { marks } from "./live.js";
+
+const OF_A_TURN = ["next", "end_turn", "tick"];
+const PATIENCE_MS = 8000;
+let underWay = 0;
+let fading;
+
+export const isGm = document.body.classList.contains("console");
+
+// Resolves to the JSON or HTML that came back. No answer is worded as a refusal would be.
+export async function post(address, body, tries = 2) {
+  document.body.toggleAttribute("data-busy", ++underWay > 0);
+  try {
+    const how = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+    const response = await fetch(address, { ...how, signal: AbortSignal.timeout?.(PATIENCE_MS) });
+    return response.headers.get("Content-Type").includes("json") ? await response.json() : { html: await response.text() };
+  } catch {
+    if (tries > 1) return await post(address, body, tries - 1);
+    return { error: { message: "The box did not answer. Check the Wi-Fi, and look at the log before trying again." } };
+  } finally {
+    setTimeout(() => document.body.toggleAttribute("data-busy", --underWay > 0));
+  }
+}
+
+export function toast(lines, tone = "") {
+  const box = one("#toast");
+  const text = make("div", {}, ...lines.map((line) => make("p", {}, line)));
+  const copier = make("button", { className: "bare", onclick: () => copy(lines.join("\n")) }, "Copy");
+  box.replaceChildren(...(lines.length ? [text] : []), ...(lines.length && !tone ? [copier] : []));
+  box.className = tone;
+  clearTimeout(fading);
+  fading = setTimeout(() => box.replaceChildren(), Math.min(9000, 2500 + 40 * text.textContent.length));
+}
+
+export function complain(message, form) {
+  const line = one("#sheet[open] .problem") ?? (form && one(".problem", form));
+  line ? (line.textContent = message) : toast([message], "bad");
+}
+
+// The clipboard API needs https, which a box on the table does not have.
+export function copy(text) {
+  const area = make("textarea", { className: "unseen", value: text, readOnly: true });
+  document.body.append(area);
+  area.select();
+  const copied = document.execCommand("copy");
+  area.remove();
+  toast([copied ? "Copied." : "This browser would not copy. Select the text instead."], copied ? "good" : "bad");
+}
+
+actions.copy = (button) => copy([...button.parentNode.children].filter((each) => each !== button).map((each) => each.textContent).join(": "));
+
+// Resolves to the numbers typed, by key, or to null if the person backs out.
+function query(text, label, needs = []) {
+  const dialog = one("#query");
+  const inputs = needs.map((need) => make("input", { type: "number", name: need.key, required: true }));
+  const cancel = make("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
+  dialog.replaceChildren(
+    make(
+      "form",
+      { method: "dialog", className: "body" },
+      make("p", { id: "query-text" }, text),
+      ...needs.map((need, at) => make("label", { className: "field" }, make("span", {}, need.label), inputs[at])),
+      make("div", { className: "big" }, cancel, make("button", { className: "go" }, label)),
+    ),
+  );
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onsubmit = () => resolve(Object.fromEntries(inputs.map((input) => [input.name, input.valueAsNumber])));
+    dialog.onclose = () => dialog.open || resolve(null);
+  });
+}
+
+// Resolves to the box's answer, or to null if nothing was done.
+export async function send(command, form) {
+  if (OF_A_TURN.includes(command.type)) command = { turn: marks.turn, ...command };
+  const answer = await post("/api/commands", { ...command, request_id: crypto.getRandomValues(new Uint32Array(3)).join("-") });
+  const { code, message, needs } = answer.error ?? {};
+  if (!answer.error) {
+    toast(OF_A_TURN.includes(command.type) ? [] : (answer.events ?? []).map((event) => event.text));
+    emit("sent", command);
+    return answer;
+  }
+  if (code === "rule" && isGm) return (await query(message, "Do it anyway")) && send({ ...command, force: true }, form);
+  if (code === "missing_stat" && needs?.length) {
+    const typed = await query("This needs numbers that are not entered yet. They are kept for next time.", "Go on", needs);
+    return typed && send({ ...command, choices: { ...command.choices, ...typed } }, form);
+  }
+  complain(message, form);
+  return null;
+}

@@ -1,0 +1,99 @@
+// The sheet that a tap opens over the page, and the forms in it.
+import { actions, all, make, morph, on, one, pressed, submits } from "./dom.js";
+import { changes, missing, values } from "./fields.js";
+import { complain, post, send } from "./send.js";
+
+const sheet = one("#sheet");
+let latest = 0;
+let typing;
+
+export async function open(name, wanted, refresh) {
+  const mine = ++latest;
+  const { html, error } = await post(`/sheets/${name}`, wanted);
+  if (mine !== latest) return;
+  if (error) return complain(error.message);
+  if (refresh) return morph(sheet, html, "innerHTML");
+  sheet.innerHTML = html;
+  if (!sheet.open) sheet.showModal();
+  const form = one("[data-submit=form]", sheet);
+  (one("[autofocus]", sheet) ?? (form && one(".fields > .text:first-child input, .fields > .dice:first-child input, .fields > .number:first-child input", form)) ?? sheet).focus();
+  if (form) {
+    form.opened = values(one("[data-fields]", form));
+    preview(form);
+  }
+}
+
+actions.close = () => {
+  latest++;
+  sheet.close();
+};
+sheet.tabIndex = -1;
+sheet.addEventListener("mousedown", (event) => event.target === sheet && actions.close());
+sheet.addEventListener("close", () => sheet.open || sheet.replaceChildren());
+
+async function finish(command, form) {
+  if (!(await send(command, form))) return;
+  actions.close();
+  if (command.type === "attack") scrollTo(0, 0); // what follows from it is offered on the stage
+}
+
+export async function take(offer, button) {
+  if (offer.form) return open("form", { offer });
+  if (!sheet.contains(button)) return send(offer.command);
+  if (!button.closest("[data-stay]")) return finish(offer.command);
+  const who = button.closest("[data-about]").dataset.about;
+  if (await send(offer.command)) await open("combatant", { who }, true);
+}
+
+function draft(form) {
+  const holder = one("[data-fields]", form);
+  const filled = "patch" in form.dataset ? changes(holder, form.opened) : values(holder);
+  return { ...JSON.parse(form.dataset.command), ...JSON.parse(JSON.stringify(filled)) };
+}
+
+export function complete(form) {
+  const field = missing(one("[data-fields]", form));
+  if (field) {
+    complain(`${one("span, legend", field).textContent} is needed.`, form);
+    one("input, select, textarea, button", field)?.focus();
+  }
+  return !field;
+}
+
+async function preview(form) {
+  if (!("previews" in form.dataset) || missing(one("[data-fields]", form))) return;
+  const mine = (form.previewing = {});
+  const answer = await post("/api/preview", draft(form));
+  if (mine !== form.previewing) return;
+  const fact = ({ label, value = "", tone = "" }) => make("p", { className: tone }, make("b", {}, value), " ", label);
+  const shown = answer.facts?.map(fact) ?? [make("small", { className: "hint" }, answer.error.message)];
+  one(".preview", form).replaceChildren(...shown);
+}
+
+on("input", ({ target }) => {
+  const form = target.closest("[data-previews]");
+  clearTimeout(typing);
+  if (form) typing = setTimeout(preview, 120, form);
+  const condition = target.closest(".condition");
+  if (!condition) return;
+  condition.classList.add("named");
+  one(".durations", condition).scrollIntoView({ block: "nearest" });
+});
+
+submits.form = (form) => {
+  if ("patch" in form.dataset && !Object.keys(changes(one("[data-fields]", form), form.opened)).length) return actions.close();
+  return complete(form) && finish(draft(form), form);
+};
+
+submits.condition = (form, button) => finish({ ...draft(form), ...JSON.parse(button.value) }, form);
+
+submits.health = (form, button) => {
+  const holder = one("[data-fields]", form);
+  const targets = [holder, ...all("[data-target]", holder).filter(pressed)];
+  const { kind, soak } = values(holder);
+  const how = (target) => (button.value === "damage" ? { kind, soak: Boolean(soak) && "tough" in target.dataset } : {});
+  const amount = Number(form.amount.value);
+  const commands = targets.map((target) => ({ type: button.value, who: target.dataset.target, amount, ...how(target) }));
+  const alike = commands.every((command) => command.soak === commands[0].soak);
+  return finish(alike ? { ...commands[0], also: commands.slice(1).map(({ who }) => who) } : { type: "batch", commands }, form);
+};

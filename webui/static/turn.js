@@ -1,0 +1,50 @@
+// Tells of a new turn once, and runs the turn timer.
+import { actions, all, on, one, press } from "./dom.js";
+import { marks } from "./live.js";
+
+const title = document.title;
+const soundKey = one("[data-do=sound]");
+let audio, ticking, frozen_s;
+
+function chime() {
+  audio ??= new AudioContext();
+  const [tone, volume] = [audio.createOscillator(), audio.createGain()];
+  tone.frequency.setValueAtTime(660, audio.currentTime);
+  tone.frequency.setValueAtTime(990, audio.currentTime + 0.12);
+  volume.gain.setTargetAtTime(0, audio.currentTime, 0.12);
+  tone.connect(volume).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + 0.6);
+}
+
+actions.sound = () => {
+  localStorage.sound = localStorage.sound ? "" : "on";
+  press(soundKey, Boolean(localStorage.sound));
+  if (localStorage.sound) chime();
+};
+if (soundKey) press(soundKey, Boolean(localStorage.sound));
+
+function tick() {
+  const timer = one("#timer");
+  timer.hidden = !marks.timer_s;
+  const left_s = Math.ceil(marks.timer_s - (performance.now() - marks.began_ms) / 1000);
+  frozen_s = marks.paused ? (frozen_s ?? left_s) : null;
+  const seconds = Math.abs(frozen_s ?? left_s);
+  const over = (frozen_s ?? left_s) < 0;
+  timer.textContent = `${over ? "+" : ""}${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  timer.className = over ? "over" : "";
+}
+
+on("live", ({ detail }) => {
+  const mine = one("[data-mine]");
+  document.title = mine ? `▶ Your turn · ${title}` : title;
+  if (detail.turned) one("#announcer").textContent = all(".stage [data-say], [data-mine] h2").map((each) => each.innerText).join(". ");
+  if (mine && sessionStorage.announced !== marks.turn) {
+    sessionStorage.announced = marks.turn;
+    if (navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.([120, 60, 120]);
+    if (localStorage.sound) chime();
+  }
+  clearInterval(ticking);
+  if (marks.timer_s) ticking = setInterval(tick, 500);
+  tick();
+});
