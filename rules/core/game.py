@@ -1,37 +1,28 @@
 """What a game supplies. The defaults are the plainest reading, so a game holds only what is its own."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib.resources import files
 from typing import Any, Generic, TypeVar, cast
 
-from rules.core.blocks import Fact, Offer
+from rules.core.blocks import DeckCard, Fact, Offer
 from rules.core.codec import Codec
 from rules.core.command import Choice, Command
 from rules.core.health import Damage, Hit, set_status
-from rules.core.look import AnyLook, Look
+from rules.core.look import Look
+from rules.core.records import Record, Strike
 from rules.core.refusals import Invalid
+from rules.core.roll_tables import ROLL_TABLES
 from rules.core.scenes import Scene
-from rules.core.state import Anyone, Combatant, Condition, Draft, O, S
+from rules.core.state import Combatant, Condition, Draft, O, S
 from rules.core.table import Table
+from rules.core.tools import Tool
+from rules.core.trackers import COUNTDOWNS
 from rules.core.turns import Start
 from rules.core.values import Status
 
 C = TypeVar("C", bound=Command)
 V = TypeVar("V")
-
-
-@dataclass(frozen=True)
-class Tool:
-    """A part of the rules that stays out of sight until a campaign switches it on."""
-
-    id: str
-    title: str
-    about: str
-    commands: tuple[type[Command], ...]
-    scenes: tuple[type[Scene], ...]
-    offers: Callable[[AnyLook, Anyone | None], Iterable[Offer]]  # as `Game.offers`
 
 
 class Game(Generic[S, O]):
@@ -48,7 +39,12 @@ class Game(Generic[S, O]):
     first_options: tuple[str, ...] = ()  # the few rulings that a new campaign's first screen asks for
     quick_fields: tuple[str, ...] = ()  # fields of `add`, beyond name and health, for the short form and party grid
     damage_fields: tuple[str, ...] = ()  # which of `damage`'s "kind" and "soak" mean something here
+    sheet_columns: tuple[str, ...] = ()  # whole numbers on the sheet that a spreadsheet may have, beside the stats
+    stat_blocks = False  # whether 5e stat blocks can be imported
     round_s = 6
+
+    def __init__(self) -> None:
+        self.tools = (*self.tools, COUNTDOWNS, ROLL_TABLES)
 
     @cached_property
     def codec(self) -> Codec:
@@ -69,6 +65,26 @@ class Game(Generic[S, O]):
     def demo(self) -> Sequence[Draft]:
         """The commands that set up the sample scene. "@Kira" stands for the id of whoever has that name."""
         return ()
+
+    def convert(self, record: Record) -> Draft:
+        """An imported creature as the fields of an `add`. Extend it to fill the sheet; `texts` end up in the notes."""
+        lines = (*(f"{label}: {text}" for label, text in record.texts.items() if text), record.notes)
+        return {
+            "name": record.name,
+            "side": record.side,
+            "health": record.health,
+            "stats": {name: value for name, value in record.numbers.items() if name in self.stats},
+            "sheet": {name: value for name, value in record.numbers.items() if name in self.sheet_columns},
+            "notes": "\n".join(filter(None, lines)),
+        }
+
+    def strikes(self, sheet: S) -> Sequence[Strike]:
+        """The attacks on a sheet, in no game's terms."""
+        return ()
+
+    def printed_decks(self, look: Look[S, O]) -> Mapping[str, Sequence[DeckCard]]:
+        """Cards to print and cut out, by the name of their deck."""
+        return {}
 
     # Play
 

@@ -1,0 +1,52 @@
+"""A creature as some file described it, in no game's terms. Each game converts it to its own."""
+
+from msgspec import Struct
+
+ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+
+
+class Portion(Struct, frozen=True):
+    dice: str
+    kind: str = ""
+
+
+class Strike(Struct, frozen=True):
+    name: str
+    bonus: int | None
+    damage: tuple[Portion, ...] = ()
+    ranged: bool = False
+    range_ft: int = 0
+    text: str = ""
+
+
+class Feature(Struct, frozen=True):
+    name: str
+    text: str
+    kind: str = "trait"  # or "action", "bonus action", "reaction", "legendary"
+
+
+class Defences(Struct, frozen=True):
+    plain: tuple[str, ...] = ()  # damage types
+    qualified: str = ""  # "slashing from nonmagical weapons": for the GM to judge, never applied by itself
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    name: str
+    side: str = "foe"
+    health: int | None = None
+    numbers: dict[str, int] = {}  # by the name of a stat, or of a number on a game's sheet
+    rating: str = ""  # "3", "1/4"
+    size: str = ""
+    kind: str = ""  # "humanoid"
+    saves: dict[str, int] = {}  # whole bonuses, by ability
+    skills: dict[str, int] = {}  # whole bonuses, by lower-case name
+    strikes: tuple[Strike, ...] = ()
+    features: tuple[Feature, ...] = ()
+    resistances: Defences = Defences()
+    immunities: Defences = Defences()
+    vulnerabilities: Defences = Defences()
+    condition_immunities: tuple[str, ...] = ()
+    texts: dict[str, str] = {}  # whatever else there was, by label
+    notes: str = ""
+    more: str = ""  # JSON: further fields of an `add`, from a library that Starturn exported
+    where: str = ""  # "Row 4", for messages
