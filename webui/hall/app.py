@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Collection
+from pathlib import Path
 
 import msgspec
 from flask import Flask, Response, request
@@ -15,13 +16,15 @@ from webui.hall.board import Announcement, Board, Hall
 from webui.pages import assets
 from webui.pages.frames import Frame, changes
 
+STYLES = Path(__file__).parent / "static" / "hall.css"
+
 logger = logging.getLogger(__name__)
 
 
 def create_app(
     board: Board, announce: Callable[[Announcement], None], token: str, names: Collection[str], max_streams: int
 ) -> Flask:
-    app = Flask(__name__)
+    app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_COMMAND_BYTES
     guard.fence(app, names, "start the board with --name and this name")
     app.register_blueprint(assets.routes)
@@ -52,6 +55,10 @@ def create_app(
             return msgspec.json.encode(message).decode() if (message := changes(before, sent)) else ""
 
         return streams.capped(streams.changes(board.wait, step), lambda: board.running, slots)
+
+    @app.get("/hall.css")
+    def styles() -> Response:
+        return Response(STYLES.read_bytes(), mimetype="text/css")
 
     @app.get("/healthz")
     def healthz() -> Response:
