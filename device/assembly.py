@@ -6,10 +6,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from device import address, demo, system
+from device import address, demo, hall, system
 from device.box import Box
 from device.config import Config
 from device.daemon import Daemon
+from device.files.porter import Porter
 from device.folder import CannotStart, Folder
 from webui.app import create_app
 from webui.server import Server, listen
@@ -39,6 +40,8 @@ def assemble(
             where = f"{host} port {config.server.port}"
             raise CannotStart(f"Cannot listen on {where}: {cause}. Choose another --port or --host.") from None
         port = listener.getsockname()[1]
+        local_url = address.url("localhost" if host in ("", "0.0.0.0", "::") else host, port)
+        folder.announce(local_url)
 
         daemon = Daemon(folder, seed)
         stack.callback(daemon.stop)
@@ -47,14 +50,18 @@ def assemble(
         if sample:
             demo.set_up(daemon, sample)
 
+        porter = Porter(daemon)
+        stack.enter_context(porter.backups.automatic())
+        stack.enter_context(hall.attach(daemon, config))
+
         box = Box(daemon, config, simulated=simulated)
         stack.callback(box.stop)
         box.start()
 
         names, max_streams = {*address.own_names(), host, *config.server.names}, config.server.max_streams
-        server = Server(create_app(daemon, box, names, max_streams), listener, max_streams)
+        server = Server(create_app(daemon, box, porter, names, max_streams), listener, max_streams)
         server.start()
         stack.callback(server.stop)
         stack.callback(daemon.refuse_more)  # first, so that the streams wake and end
         stack.enter_context(system.attach(daemon, box, config, port, simulated))  # last: it reports readiness
-        yield Running(daemon, box, port, address.url("localhost" if host in ("", "0.0.0.0", "::") else host, port))
+        yield Running(daemon, box, port, local_url)

@@ -8,6 +8,7 @@ import tempfile
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import click
@@ -41,7 +42,24 @@ def _run_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@click.group()
+class _Commands(click.Group):
+    """Also the subcommands that live beside their own code, imported when they are asked for."""
+
+    ELSEWHERE = {
+        "doctor": "device.doctor:doctor",
+        "gallery": "device.box.gallery:gallery",
+        "hall": "device.hall.command:hall",
+        "import": "device.files.command:import_file",
+    }
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted([*self.commands, *self.ELSEWHERE])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(self.ELSEWHERE[cmd_name]) if cmd_name in self.ELSEWHERE else self.commands.get(cmd_name)
+
+
+@click.group(cls=_Commands)
 @click.version_option(package_name="starturn")
 def main() -> None:
     """Starturn runs the turns and the rules of a role-playing game at a real table."""

@@ -1,5 +1,6 @@
 """The data folder: held by one daemon at a time, with the saved games and the GM's token."""
 
+import logging
 import os
 import secrets
 import sqlite3
@@ -32,8 +33,20 @@ class Folder:
                 raise FolderInUse(f"Another Starturn is using {path}. Stop it, or choose another --data.") from None
             raise _unwritable(path, error) from None
 
+    def announce(self, url: str) -> None:
+        """Tells `starturn import` where the daemon that holds this folder listens."""
+        try:
+            (self.path / "address").write_text(url, "utf-8")
+        except OSError:
+            logging.getLogger(__name__).warning("The disk is full, so `starturn import` cannot find this daemon.")
+
     def release(self) -> None:
         self._lock.close()
+
+
+def contact(path: Path) -> tuple[str, str]:
+    """The address and the token of the daemon that holds a folder."""
+    return (path / "address").read_text("utf-8"), _token(path)
 
 
 def share_token(owner: Path, other: Path) -> None:

@@ -1,10 +1,12 @@
 """Each game's library of creatures, and each campaign's prepared encounters. These are stored formats."""
 
 import unicodedata
+from collections.abc import Container, Iterable
 from hashlib import blake2b
+from itertools import chain, count
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from device.house import House
@@ -14,14 +16,18 @@ from rules.core import engine
 from rules.core.game import AnyGame
 from rules.core.labels import tidy
 from rules.core.refusals import Invalid, Refusal
-from rules.core.state import Draft
+from rules.core.state import Anyone, Draft
 from rules.core.table import Context
-from rules.core.values import MAX_COMBATANTS, Name, Note, Value, Word, about, pick
+from rules.core.values import MAX_COMBATANTS, MAX_NAME, Name, Note, Value, Word, about, pick
 
 CREATURE, ENCOUNTER = "creature", "encounter"
 NOT_KEPT = ("type", "count", "hidden", "surprised", "request_id", "dice", "choices", "force", "turn")
 
 Count = Annotated[int, Meta(ge=1, le=MAX_COMBATANTS), about("How many")]
+
+
+class Named(Struct):
+    name: str
 
 
 class Squad(Value, frozen=True):
@@ -44,21 +50,45 @@ def searchable(text: str) -> str:
 
 
 def id_for(name: str) -> str:
-    """From the name, so that saving or importing the same creature again replaces it."""
     return blake2b(tidy(name).casefold().encode(), digest_size=6).hexdigest()
 
 
-def checked(game: AnyGame, creature: Draft) -> Draft:
-    """A creature is the fields of an `add`. It is tried on an empty table, so that it cannot fail in play."""
+def as_added(game: AnyGame, creature: Draft) -> Anyone:
+    """A creature is the fields of an `add`. This is what it would be on an empty table."""
     if extra := [name for name in NOT_KEPT if name in creature]:
         raise Invalid(f"A creature in the library has no `{extra[0]}`.")
     add = game.codec.command({"type": "add", **creature})
-    engine.apply(game, engine.new_campaign(game, 0), replace(add, force=True), Context())
-    return creature | {"name": tidy(creature["name"])}
+    return engine.apply(game, engine.new_campaign(game, 0), replace(add, force=True), Context()).state.combatants[0]
 
 
-def save(store: Store, system: str, creature: Draft, creature_id: str = "") -> str:
-    creature_id = creature_id or id_for(creature["name"])
+def checked(game: AnyGame, creature: Draft) -> Draft:
+    """Tried before it is kept, so that it cannot fail in play."""
+    return creature | {"name": as_added(game, creature).name}
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """`name`, or the first of "name (2)", "name (3)"... that is not among the casefolded names `taken`."""
+    others = (f"{name[: MAX_NAME - 8]} ({number})" for number in count(2))
+    return next(each for each in chain([name], others) if each.casefold() not in taken)
+
+
+def ids_by_name(store: Store, scope: str, kind: str = CREATURE) -> dict[str, str]:
+    return {each.name.casefold(): key for key, each in store.records(kind, scope, Named).items()}
+
+
+def unused_id(name: str, taken: Container[str]) -> str:
+    """A record keeps its id when it is renamed, so the id that a name gives may belong to another."""
+    return next(key for number in count() if (key := id_for(name) + "x" * number) not in taken)
+
+
+def save_all(store: Store, system: str, creatures: Iterable[Draft]) -> list[str]:
+    """Each takes the place of any with the same name."""
+    ids = ids_by_name(store, system)
+    taken = set(ids.values())
+    return [save(store, system, c, ids.get(c["name"].casefold()) or unused_id(c["name"], taken)) for c in creatures]
+
+
+def save(store: Store, system: str, creature: Draft, creature_id: str) -> str:
     terms = searchable(f"{creature['name']}\t{creature.get('side', 'foe')} {creature.get('notes', '')[:200]}")
     store.put(CREATURE, system, creature_id, creature, terms)
     return creature_id
@@ -82,7 +112,5 @@ def stock(store: Store, house: House, system: str) -> House:
     """Puts a game's starters in the library, once: those that the GM deletes stay deleted."""
     if system in house.stocked:
         return house
-    for starter in games.load(system).starters():
-        if store.get(CREATURE, system, id_for(starter["name"]), Draft) is None:
-            save(store, system, starter)
+    save_all(store, system, games.load(system).starters())
     return replace(house, stocked=(*house.stocked, system))

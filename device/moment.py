@@ -12,11 +12,11 @@ from device.errands.seats import LeaveSeat
 from device.store import Step
 from device.work import LOG_TAIL, Saved
 from rules.core import engine, offers, views
-from rules.core.blocks import Fact, Offer
+from rules.core.blocks import DeckCard, Fact, Offer
 from rules.core.game import AnyGame
 from rules.core.look import AnyLook, Look
 from rules.core.state import Draft
-from rules.core.values import THE_GM, Viewer
+from rules.core.values import GM, THE_GM, Viewer
 from rules.core.views import LogLine, SceneView, View
 from webui.host import Caller, Desk, Entry, Notice
 
@@ -103,6 +103,9 @@ class Moment:
             self.encounters,
             (*desk.panels(saved), *self.posted.panels.values()),
         )
+
+    def printed_decks(self) -> Mapping[str, Sequence[DeckCard]]:
+        return self.game.printed_decks(self.look(GM))
 
     def claims(self, caller: Caller) -> tuple[str, ...]:
         return tuple(claim.who for claim in self.saved.house.campaign.claims if claim.device == caller.device)

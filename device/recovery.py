@@ -15,6 +15,7 @@ from device.store import NewerFormat, Store
 
 T = TypeVar("T")
 
+LEAP = 10_000_000
 _SUFFIXES = ("", "-wal", "-shm")
 
 
@@ -29,14 +30,20 @@ def open_store(folder: Folder, load: Callable[[Store], T]) -> tuple[Store, T, st
     except _Damaged as damage:
         aside = _move_aside(folder.database)
         notice = f"The saved games were damaged ({damage}) and have been kept as {aside.name}."
+
+    def load_after_loss(store: Store) -> T:
+        with store.transaction():  # how far the lost file had counted is unknown, and a revision must never fall
+            store.set_counters(*(counter + LEAP for counter in store.counters()))
+        return load(store)
+
     for backup in sorted(folder.backups.glob("*.db"), reverse=True):
         shutil.copyfile(backup, folder.database)
         try:
-            return *_open(folder.database, load), f"{notice} This is the backup {backup.name}."
+            return *_open(folder.database, load_after_loss), f"{notice} This is the backup {backup.name}."
         except _Damaged:
             for suffix in _SUFFIXES:
                 Path(f"{folder.database}{suffix}").unlink(missing_ok=True)
-    return *_open(folder.database, load), f"{notice} There was no good backup, so this is a fresh start."
+    return *_open(folder.database, load_after_loss), f"{notice} There was no good backup, so this is a fresh start."
 
 
 def _open(path: Path, load: Callable[[Store], T]) -> tuple[Store, T]:

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -64,23 +64,43 @@ class Step(Struct, frozen=True):
 class Store:
     """Writes belong to one thread, inside `transaction`. Other threads may read, and see only what is committed."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, read_only: bool = False) -> None:
         self.path = path
-        self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         self._writer: int | None = None
         self._reading = threading.Lock()
+        uri = f"{path.absolute().as_uri()}{'?immutable=1' * read_only}"
+        self._db, self._reader = (
+            sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False) for _ in range(2)
+        )
         try:
             (found,) = self._db.execute("PRAGMA user_version").fetchone()
             if found > FORMAT:
-                raise NewerFormat(f"{path} was saved by a newer Starturn (format {found}). Upgrade to open it.")
+                raise NewerFormat(f"{path.name} was saved by a newer Starturn (format {found}). Upgrade to open it.")
+            if read_only:
+                self._check_whole()
+                return
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = FULL")
             if not found:
                 self._db.executescript(_SCHEMA)
-            self._reader = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         except BaseException:
-            self._db.close()
+            self.close()
             raise
+
+    def _check_whole(self) -> None:
+        """A file from elsewhere must have our tables and nothing else: a view could run for ever."""
+        layout = "SELECT type, name FROM sqlite_master ORDER BY name"
+        with closing(sqlite3.connect(":memory:")) as fresh:
+            ours = fresh.executescript(_SCHEMA).execute(layout).fetchall()
+        if self._rows(layout) != ours or self._rows("PRAGMA quick_check(1)") != [("ok",)]:
+            raise sqlite3.DatabaseError("not a whole Starturn database")
+
+    def copy_from(self, other: "Store") -> None:
+        """Takes `other`'s campaigns and records in place of its own."""
+        for table in ("heads", "steps", "events", "records"):
+            self._write(f"DELETE FROM {table}")
+            rows = other._db.execute(f"SELECT * FROM {table}")
+            self._db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows.description))})", rows)
 
     def close(self) -> None:
         with self._reading:
@@ -93,13 +113,10 @@ class Store:
         self._writer = threading.get_ident()
         try:
             yield
-            self.commit()
+            self._db.commit()
         finally:
             self._writer = None
             self._db.rollback()
-
-    def commit(self) -> None:
-        self._db.commit()
 
     def _rows(self, sql: str, *values: object) -> list[Any]:
         if self._writer == threading.get_ident():

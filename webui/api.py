@@ -120,7 +120,7 @@ def pair() -> Response:
 
 @routes.get("/api/box/oled.png")
 def oled() -> Response:
-    return Response(box().oled_png(), mimetype="image/png")
+    return Response(box().oled_png(viewer().gm), mimetype="image/png")
 
 
 @routes.post("/api/box/press")

@@ -1,11 +1,11 @@
 """What the pages need from the daemon."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from msgspec import Struct
 
-from rules.core.blocks import Fact, Offer
+from rules.core.blocks import DeckCard, Fact, Offer
 from rules.core.forms import Form
 from rules.core.game import AnyGame
 from rules.core.state import Draft
@@ -76,6 +76,8 @@ class Moment(Protocol):
 
     def desk(self) -> Desk: ...
 
+    def printed_decks(self) -> Mapping[str, Sequence[DeckCard]]: ...
+
     def claims(self, caller: Caller) -> tuple[str, ...]:
         """The seats that this device has asked for and the GM has yet to approve."""
 
@@ -88,7 +90,8 @@ class Box(Protocol):
     @property
     def simulated(self) -> bool: ...
 
-    def oled_png(self) -> bytes: ...
+    def oled_png(self, gm: bool = False) -> bytes:
+        """The pairing code is for those in the room, so only the GM's picture has it."""
 
     def press(self, button: str, hold: bool = False) -> None:
         """Drives the simulated pin, and returns after the commit and the redraw. Raises `Refusal`."""

@@ -32,17 +32,11 @@ def _with_command(form: forms.Form, name: str, saved: Saved, tag: str, values: D
     return replace(form, fields=tuple(each for each in fields if each.name != name or inner))
 
 
-class _Named(msgspec.Struct):
-    name: str
-
-
 def _unused_id(w: Work, kind: str, scope: str, name: str, own_id: str) -> str:
-    """A record keeps its id when it is renamed, so the id that a name gives may belong to another."""
-    alike = w.store.records(kind, scope, _Named, library.searchable(name))
-    if any(each.name.casefold() == name.casefold() and key != own_id for key, each in alike.items()):
+    ids = library.ids_by_name(w.store, scope, kind)
+    if ids.get(name.casefold(), own_id) != own_id:
         raise Refusal(f"There is already one called {name}. Edit that, or choose another name.", "duplicate_name")
-    wanted = library.id_for(name)
-    return own_id or (f"{wanted}-{w.saved.revision}" if w.store.get(kind, scope, wanted, _Named) else wanted)
+    return own_id or library.unused_id(name, ids.values())
 
 
 class SaveCreature(Errand, frozen=True):
@@ -137,7 +131,7 @@ class SaveEncounter(Errand, frozen=True):
 
     @classmethod
     def choices_for(cls, saved: Saved, store: Store, source: str) -> Sequence[Choice]:
-        return [Choice(key, each.name) for key, each in store.records(CREATURE, saved.game.id, _Named).items()]
+        return [Choice(key, each.name) for key, each in store.records(CREATURE, saved.game.id, library.Named).items()]
 
     def run(self, w: Work) -> None:
         name = tidy(self.name)

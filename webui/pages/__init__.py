@@ -2,10 +2,10 @@
 
 from flask import Flask
 
-from webui.pages import assets, routes, sheets
+from webui.pages import assets, paper, routes, sheets
 
 
 def register(app: Flask) -> None:
-    for part in (routes, sheets, assets):
+    for part in (routes, sheets, paper, assets):
         app.register_blueprint(part.routes)
     app.after_request(assets.compress)

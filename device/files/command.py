@@ -1,0 +1,88 @@
+"""`starturn import`."""
+
+import http.client
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import BinaryIO
+from urllib.parse import urlsplit
+
+import click
+import msgspec
+
+from device.cli import data_option, system_choice
+from device.daemon import Daemon
+from device.files.porter import Porter, preview
+from device.folder import CannotStart, Folder, FolderInUse, contact
+from rules.core.refusals import Refusal, TooLarge
+from rules.formats.reading import MAX_IMPORT_BYTES, TOO_LARGE
+from webui.files import LINES, Progress, Report
+
+
+@click.command("import")
+@click.argument("file", type=click.File("rb"))
+@click.option("--system", type=system_choice, required=True, help="The game whose library takes the creatures.")
+@data_option
+@click.option("--dry-run", is_flag=True, help="Show what was understood, and touch no folder.")
+@click.option("--json", "as_json", is_flag=True, help="Print what was understood as JSON.")
+def import_file(file: BinaryIO, system: str, data: Path, dry_run: bool, as_json: bool) -> None:
+    """Import creatures from a spreadsheet or another tool's JSON, or a whole campaign."""
+    try:
+        content = file.read(MAX_IMPORT_BYTES + 1)
+        if len(content) > MAX_IMPORT_BYTES:
+            raise TooLarge(TOO_LARGE)
+        for news in preview(content, system) if dry_run else _into(data, content, system):
+            if isinstance(news, Report):
+                _print(news, as_json)
+            elif sys.stderr.isatty() or news.done == news.total:
+                click.echo(f"\rRead {news.done} of {news.total}", err=True, nl=news.done == news.total)
+    except (Refusal, CannotStart) as error:
+        raise click.ClickException(str(error)) from None
+
+
+def _into(data: Path, content: bytes, system: str) -> Iterator[Progress | Report]:
+    try:
+        folder = Folder(data)
+    except FolderInUse:
+        yield from _through_daemon(data, content, system)
+        return
+    try:
+        daemon = Daemon(folder)
+        try:
+            daemon.start()
+            yield from Porter(daemon).bring_in(content, system, dry_run=False)
+        finally:
+            daemon.stop()
+    finally:
+        folder.release()
+
+
+def _through_daemon(data: Path, content: bytes, system: str) -> Iterator[Progress | Report]:
+    try:
+        url, token = contact(data)
+        with closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=600)) as connection:
+            headers = {"Authorization": f"Bearer {token}", "Accept": LINES}
+            connection.request("POST", f"/api/import?system={system}", content, headers)
+            for line in connection.getresponse():
+                news = msgspec.json.decode(line)
+                if "error" in news:
+                    raise Refusal(news["error"]["message"])
+                yield msgspec.convert(news, Progress) if "done" in news else msgspec.convert(news, Report)
+    except (OSError, http.client.HTTPException) as error:
+        raise CannotStart(f"A Starturn is using {data} but does not answer ({error}). Try again.") from None
+
+
+def _print(report: Report, as_json: bool) -> None:
+    if as_json:
+        click.echo(msgspec.json.encode({"creatures": report.creatures, "warnings": report.warnings}))
+        return
+    click.echo(f"Format: {report.format}")
+    for each in report.creatures:
+        attacks = ", ".join(attack["name"] for attack in each["attacks"]) or "no attacks"
+        click.echo(f"  {each['name']}: health {each.get('max_health', 'not given')}; {attacks}")
+    for warning in report.warnings:
+        click.echo(f"Warning: {warning}")
+    if report.replaced:
+        click.echo(f"Replaced, after a backup: {', '.join(report.replaced)}")
+    click.echo(report.summary or "Nothing was saved.")

@@ -1,0 +1,128 @@
+"""Creatures from a file into a game's library, and the library out to a spreadsheet."""
+
+from collections.abc import Generator, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from device import library
+from device.store import Store
+from rules.core.codec import convert
+from rules.core.game import AnyGame
+from rules.core.records import Record
+from rules.core.refusals import Invalid, Refusal
+from rules.core.state import Draft
+from rules.core.values import MAX_NAME, MAX_NOTE
+from rules.formats import grids, reading
+from webui.files import Progress, Report
+
+PROGRESS_EVERY = 25
+
+
+class Converted(Struct, frozen=True):
+    creatures: list[Draft]
+    report: Report
+
+
+def columns(game: AnyGame) -> tuple[str, ...]:
+    return (*game.sheet_columns, *game.stats)
+
+
+def read(game: AnyGame, data: bytes) -> Generator[Progress, None, Converted]:
+    """Touches nothing. One creature that cannot be read refuses the whole file."""
+    found = reading.read(data, columns(game), game.stat_blocks)
+    warnings = list(found.warnings)
+    creatures: dict[str, Draft] = {}
+    copies: dict[str, list[Draft]] = {}
+    for done, record in enumerate(found.records):
+        if done % PROGRESS_EVERY == 0:
+            yield Progress(done, len(found.records))
+        try:
+            creature = library.checked(game, _converted(game, record, warnings))
+        except Refusal as refusal:
+            raise Invalid(f"{record.where} ({record.name[:MAX_NAME]}): {refusal.message}") from None
+        name, alike = creature["name"], copies.setdefault(creature["name"].casefold(), [])
+        if creature in alike:
+            warnings.append(f"{record.where} repeats {name} and was left out.")
+            continue
+        alike.append(creature)
+        unique = library.unused_name(name, creatures)
+        if unique != name:
+            warnings.append(f"{record.where} is another {name}, and comes in as {unique}.")
+        creatures[unique.casefold()] = creature | {"name": unique}
+    yield Progress(len(found.records), len(found.records))
+    summaries = [_summary(game, creature) for creature in creatures.values()]
+    return Converted(list(creatures.values()), Report(found.format, summaries, warnings))
+
+
+def _converted(game: AnyGame, record: Record, warnings: list[str]) -> Draft:
+    creature = game.convert(record)
+    if record.more:
+        try:
+            more = msgspec.json.decode(record.more, type=Draft)
+        except (msgspec.DecodeError, RecursionError):
+            raise Invalid("The “more” cell has been altered. Export the library again, or empty the cell.") from None
+        merged = {key: convert(more.get(key, {}), Draft) | creature.get(key, {}) for key in ("stats", "sheet")}
+        creature = more | creature | merged
+    if len(creature.get("notes", "")) > MAX_NOTE:
+        warnings.append(f"{record.name[:MAX_NAME]}'s notes were cut to {MAX_NOTE:,} characters.")
+        creature["notes"] = creature["notes"][:MAX_NOTE]
+    if record.strikes and len(game.strikes(convert(creature.get("sheet") or {}, game.sheet))) < len(record.strikes):
+        warnings.append(f"{record.name[:MAX_NAME]} has an attack that cannot be rolled. It is kept as text.")
+    return {key: value for key, value in creature.items() if value not in (None, "", {}, [])}
+
+
+def _summary(game: AnyGame, creature: Draft) -> dict[str, Any]:
+    """As `starturn import --json` prints it."""
+    stats, sheet = game.checked_stats(creature.get("stats", {})), creature.get("sheet") or {}
+    attacks = [
+        _present(name=each.name, bonus=each.bonus, damage="+".join(p.dice for p in each.damage).replace("+-", "-"))
+        for each in game.strikes(convert(sheet, game.sheet))
+    ]
+    return _present(
+        name=creature["name"],
+        max_health=creature.get("health"),
+        armor_class=stats.get("armor_class"),
+        initiative_bonus=stats.get("initiative_bonus"),
+        **{name: sheet.get(name) for name in game.sheet_columns},
+    ) | {"stats": stats, "attacks": attacks}
+
+
+def _present(**fields: Any) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value not in (None, "")}
+
+
+def replaced(store: Store, system: str, creatures: Sequence[Draft]) -> list[str]:
+    """The names of those in the library that saving `creatures` would change."""
+    ids = library.ids_by_name(store, system)
+    known = [(each, ids[key]) for each in creatures if (key := each["name"].casefold()) in ids]
+    return [each["name"] for each, key in known if library.creature(store, system, key) != _plain(each)]
+
+
+def _plain(creature: Draft) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(creature))
+
+
+def template(game: AnyGame) -> bytes:
+    attack = ("attack", "to hit", "damage", "damage type") if game.stat_blocks else ("attack", "damage")
+    block = ("rating", "resistances", "immunities", "vulnerabilities") if game.stat_blocks else ()
+    header = ("name", "side", "health", *(name.replace("_", " ") for name in columns(game)), *attack, *block, "notes")
+    example = {"name": "Example drone", "side": "foe", "health": 12, "attack": "Cutter", "to hit": 4, "damage": "1d6+2"}
+    rows: list[Sequence[Any]] = [header, [example.get(name) for name in header]]
+    return grids.to_csv(rows)
+
+
+def as_csv(store: Store, game: AnyGame) -> bytes:
+    """What has no column of its own, such as weapons, is JSON under "more", so that the file imports back whole."""
+    rows: list[Sequence[Any]] = [("name", "side", "health", *columns(game), "notes", "more")]
+    for stored in store.records(library.CREATURE, game.id, Draft).values():
+        c = library.as_added(game, stored)
+        whole, blank = msgspec.to_builtins(c.sheet), msgspec.to_builtins(game.sheet())
+        sheet = {name: value for name, value in whole.items() if value != blank[name]}
+        stats = dict(c.stats)
+        numbers = [(sheet if name in game.sheet_columns else stats).pop(name, None) for name in columns(game)]
+        more = {key: value for key, value in (("stats", stats), ("sheet", sheet), ("counters", c.counters)) if value}
+        encoded = msgspec.json.encode(more).decode() if more else None
+        rows.append((c.name, c.side, c.max_health, *numbers, c.notes, encoded))
+    return grids.to_csv(rows)

@@ -1,0 +1,143 @@
+"""Routes for files in and out, and what they need from the daemon. All are the GM's."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, Protocol, cast
+
+import msgspec
+from flask import Blueprint, Response, current_app, request, send_file
+from msgspec import Struct
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from rules.core.refusals import Refusal, TooLarge
+from rules.formats.reading import MAX_IMPORT_BYTES, TOO_LARGE
+from webui.api import as_json
+from webui.guard import caller, host, require_gm, viewer
+from webui.host import Caller
+from webui.pages.recap import plain
+
+LINES = "application/x-ndjson"
+MAX_BACKUP_BYTES = 60 * 2**20
+
+routes = Blueprint("files", __name__)
+
+
+class Progress(Struct, frozen=True):
+    done: int
+    total: int
+
+
+class Report(Struct, frozen=True):
+    format: str
+    creatures: list[dict[str, Any]]
+    warnings: list[str]
+    summary: str = ""
+    replaced: list[str] = []  # names in the library that the import changes
+
+
+class Backup(Struct, frozen=True):
+    name: str
+    revision: int
+    reason: str
+    size_bytes: int
+    made_at: float  # by the box's clock, which is wrong on a Pi with no internet
+
+
+class Files(Protocol):
+    def bring_in(self, data: bytes, system: str, dry_run: bool) -> Iterator[Progress | Report]:
+        """Progress, then one report. Raises `Refusal`, and then nothing has changed."""
+
+    def campaign(self) -> bytes: ...
+
+    def library(self) -> bytes: ...
+
+    def template(self) -> bytes: ...
+
+    def list_backups(self) -> Sequence[Backup]: ...
+
+    def backup_path(self, name: str) -> Path: ...
+
+    def receive_backup(self, data: bytes) -> str: ...
+
+
+def files() -> Files:
+    return cast("Files", current_app.extensions["files"])
+
+
+@routes.before_request
+def gm_only() -> None:
+    if request.endpoint != "files.log":
+        require_gm()
+
+
+def _upload(limit_bytes: int, too_large: str) -> bytes:
+    request.max_content_length = limit_bytes
+    try:
+        return request.get_data()
+    except RequestEntityTooLarge:
+        raise TooLarge(too_large) from None
+
+
+def _download(body: bytes | str, mimetype: str, name: str) -> Response:
+    safe = re.sub(r"[^A-Za-z0-9.]+", "-", name).strip("-")
+    return Response(body, mimetype=mimetype, headers={"Content-Disposition": f'attachment; filename="starturn-{safe}"'})
+
+
+@routes.post("/api/import")
+def bring_in() -> Response:
+    system = request.args.get("system") or host().moment.game.id
+    dry_run = request.args.get("dry_run", "0") not in ("0", "false")
+    news = files().bring_in(_upload(MAX_IMPORT_BYTES, TOO_LARGE), system, dry_run)
+    if request.accept_mimetypes.best != LINES:
+        return as_json(list(news)[-1])
+
+    def lines(all_news: Iterator[Progress | Report]) -> Iterator[bytes]:
+        try:
+            for each in all_news:
+                yield msgspec.json.encode(each) + b"\n"
+        except Refusal as refusal:
+            yield msgspec.json.encode({"error": {"code": refusal.code, "message": refusal.message}}) + b"\n"
+
+    return Response(lines(chain([next(news)], news)), mimetype=LINES)  # a file refused outright gets its status
+
+
+@routes.get("/api/export/campaign.json")
+def campaign() -> Response:
+    return _download(files().campaign(), "application/json", f"{host().moment.view(viewer()).campaign}.json")
+
+
+@routes.get("/api/export/library.csv")
+def library() -> Response:
+    return _download(files().library(), "text/csv", f"{host().moment.game.id}-library.csv")
+
+
+@routes.get("/api/export/template.csv")
+def template() -> Response:
+    return _download(files().template(), "text/csv", f"{host().moment.game.id}-template.csv")
+
+
+@routes.get("/api/export/log.md")
+def log() -> Response:
+    """As the caller may read it. With `?public` the GM gets the players' log, to hand out."""
+    reader = Caller() if "public" in request.args else caller()
+    name = host().moment.view(viewer()).campaign
+    lines = (f"- {plain(' '.join(line.text.split()))}\n" for line in host().log(reader, -1))
+    return _download(f"# {plain(name)}\n\n{''.join(lines)}", "text/markdown", f"{name}-log.md")
+
+
+@routes.get("/api/backups")
+def backups() -> Response:
+    return as_json({"backups": files().list_backups()})
+
+
+@routes.get("/api/backups/<name>")
+def backup(name: str) -> Response:
+    return send_file(files().backup_path(name).absolute(), "application/vnd.sqlite3", True, f"starturn-{name}")
+
+
+@routes.post("/api/backups")
+def receive_backup() -> Response:
+    too_large = f"A backup sent this way has at most {MAX_BACKUP_BYTES >> 20} MB. Copy it into the data folder instead."
+    return as_json({"backup": files().receive_backup(_upload(MAX_BACKUP_BYTES, too_large))})
