@@ -11,15 +11,16 @@ from rules.core.values import MAX_COMMAND_BYTES
 from webui import api, files, guard, pages
 from webui.host import Box, Host
 from webui.pages.routes import render
+from webui.porter import Porter
 from webui.streams import Slots
 
 logger = logging.getLogger(__name__)
 
 
-def create_app(host: Host, box: Box, porter: files.Files, names: Collection[str], max_streams: int) -> Flask:
+def create_app(host: Host, box: Box, porter: Porter, names: Collection[str], max_streams: int) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_COMMAND_BYTES
-    app.extensions.update(host=host, box=box, files=porter, slots=Slots(max_streams))
+    app.extensions.update(host=host, box=box, porter=porter, slots=Slots(max_streams))
     guard.protect(app, names)
     app.register_blueprint(api.routes)
     app.register_blueprint(files.routes)

@@ -1,69 +1,24 @@
-"""Routes for files in and out, and what they need from the daemon. All are the GM's."""
+"""Routes for files in and out. All but the log are the GM's."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
-from pathlib import Path
-from typing import Any, Protocol, cast
 
 import msgspec
-from flask import Blueprint, Response, current_app, request, send_file
-from msgspec import Struct
+from flask import Blueprint, Response, request, send_file
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from rules.core.refusals import Refusal, TooLarge
 from rules.formats.reading import MAX_IMPORT_BYTES, TOO_LARGE
 from webui.api import as_json
-from webui.guard import caller, host, require_gm, viewer
+from webui.guard import caller, host, porter, require_gm, viewer
 from webui.host import Caller
 from webui.pages.recap import plain
+from webui.porter import LINES, Progress, Report
 
-LINES = "application/x-ndjson"
 MAX_BACKUP_BYTES = 60 * 2**20
 
 routes = Blueprint("files", __name__)
-
-
-class Progress(Struct, frozen=True):
-    done: int
-    total: int
-
-
-class Report(Struct, frozen=True):
-    format: str
-    creatures: list[dict[str, Any]]
-    warnings: list[str]
-    summary: str = ""
-    replaced: list[str] = []  # names in the library that the import changes
-
-
-class Backup(Struct, frozen=True):
-    name: str
-    revision: int
-    reason: str
-    size_bytes: int
-    made_at: float  # by the box's clock, which is wrong on a Pi with no internet
-
-
-class Files(Protocol):
-    def bring_in(self, data: bytes, system: str, dry_run: bool) -> Iterator[Progress | Report]:
-        """Progress, then one report. Raises `Refusal`, and then nothing has changed."""
-
-    def campaign(self) -> bytes: ...
-
-    def library(self) -> bytes: ...
-
-    def template(self) -> bytes: ...
-
-    def list_backups(self) -> Sequence[Backup]: ...
-
-    def backup_path(self, name: str) -> Path: ...
-
-    def receive_backup(self, data: bytes) -> str: ...
-
-
-def files() -> Files:
-    return cast("Files", current_app.extensions["files"])
 
 
 @routes.before_request
@@ -89,7 +44,7 @@ def _download(body: bytes | str, mimetype: str, name: str) -> Response:
 def bring_in() -> Response:
     system = request.args.get("system") or host().moment.game.id
     dry_run = request.args.get("dry_run", "0") not in ("0", "false")
-    news = files().bring_in(_upload(MAX_IMPORT_BYTES, TOO_LARGE), system, dry_run)
+    news = porter().bring_in(_upload(MAX_IMPORT_BYTES, TOO_LARGE), system, dry_run)
     if request.accept_mimetypes.best != LINES:
         return as_json(list(news)[-1])
 
@@ -105,17 +60,17 @@ def bring_in() -> Response:
 
 @routes.get("/api/export/campaign.json")
 def campaign() -> Response:
-    return _download(files().campaign(), "application/json", f"{host().moment.view(viewer()).campaign}.json")
+    return _download(porter().campaign(), "application/json", f"{host().moment.view(viewer()).campaign}.json")
 
 
 @routes.get("/api/export/library.csv")
 def library() -> Response:
-    return _download(files().library(), "text/csv", f"{host().moment.game.id}-library.csv")
+    return _download(porter().library(), "text/csv", f"{host().moment.game.id}-library.csv")
 
 
 @routes.get("/api/export/template.csv")
 def template() -> Response:
-    return _download(files().template(), "text/csv", f"{host().moment.game.id}-template.csv")
+    return _download(porter().template(), "text/csv", f"{host().moment.game.id}-template.csv")
 
 
 @routes.get("/api/export/log.md")
@@ -129,15 +84,15 @@ def log() -> Response:
 
 @routes.get("/api/backups")
 def backups() -> Response:
-    return as_json({"backups": files().list_backups()})
+    return as_json({"backups": porter().list_backups()})
 
 
 @routes.get("/api/backups/<name>")
 def backup(name: str) -> Response:
-    return send_file(files().backup_path(name).absolute(), "application/vnd.sqlite3", True, f"starturn-{name}")
+    return send_file(porter().backup_path(name).absolute(), "application/vnd.sqlite3", True, f"starturn-{name}")
 
 
 @routes.post("/api/backups")
 def receive_backup() -> Response:
     too_large = f"A backup sent this way has at most {MAX_BACKUP_BYTES >> 20} MB. Copy it into the data folder instead."
-    return as_json({"backup": files().receive_backup(_upload(MAX_BACKUP_BYTES, too_large))})
+    return as_json({"backup": porter().receive_backup(_upload(MAX_BACKUP_BYTES, too_large))})

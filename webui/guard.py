@@ -12,6 +12,7 @@ from flask import Flask, Response, current_app, g, request
 from rules.core.refusals import Forbidden, Unauthorized
 from rules.core.values import Viewer
 from webui.host import Box, Caller, Host
+from webui.porter import Porter
 
 COOKIE = "starturn"
 COOKIE_S = 400 * 86_400  # the longest that browsers allow
@@ -38,6 +39,10 @@ def host() -> Host:
 
 def box() -> Box:
     return cast("Box", current_app.extensions["box"])
+
+
+def porter() -> Porter:
+    return cast("Porter", current_app.extensions["porter"])
 
 
 def caller() -> Caller:

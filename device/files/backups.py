@@ -20,7 +20,7 @@ from device.store import NewerFormat, Store
 from device.work import Work
 from rules.core.refusals import Invalid, NotSaved, Refusal
 from rules.core.values import Word
-from webui.files import Backup
+from webui.porter import Backup
 
 Reason = Literal["auto", "start", "manual", "before-import", "before-restore", "uploaded"]
 

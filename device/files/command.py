@@ -17,7 +17,7 @@ from device.files.porter import Porter, preview
 from device.folder import CannotStart, Folder, FolderInUse, contact
 from rules.core.refusals import Refusal, TooLarge
 from rules.formats.reading import MAX_IMPORT_BYTES, TOO_LARGE
-from webui.files import LINES, Progress, Report
+from webui.porter import LINES, Progress, Report
 
 
 @click.command("import")

@@ -15,7 +15,7 @@ from rules.core.refusals import Invalid, Refusal
 from rules.core.state import Draft
 from rules.core.values import MAX_NAME, MAX_NOTE
 from rules.formats import grids, reading
-from webui.files import Progress, Report
+from webui.porter import Progress, Report
 
 PROGRESS_EVERY = 25
 

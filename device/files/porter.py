@@ -14,7 +14,7 @@ from rules import games
 from rules.core.refusals import TooLarge
 from rules.core.values import plural
 from rules.formats import reading
-from webui.files import Backup, Progress, Report
+from webui.porter import Backup, Progress, Report
 
 
 def preview(data: bytes, system: str) -> Iterator[Progress | Report]:

@@ -6,8 +6,7 @@ from typing import Any
 from flask import Blueprint, Response
 
 from rules.core.forms import Field
-from webui.files import files
-from webui.guard import caller, host, require_gm, viewer
+from webui.guard import caller, host, porter, require_gm, viewer
 from webui.pages.routes import render, show
 
 routes = Blueprint("paper", __name__)
@@ -20,7 +19,7 @@ def files_page() -> Response:
         "files/files.html",
         game=moment.game,
         revision=moment.view(viewer()).revision,
-        backups=files().list_backups() if is_gm else (),
+        backups=porter().list_backups() if is_gm else (),
         has_cards=is_gm and bool(moment.printed_decks()),
     )
 
