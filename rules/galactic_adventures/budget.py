@@ -1,11 +1,11 @@
 """What a creature may still do on this card and in this round."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from rules.core import conditions
 from rules.galactic_adventures.fight import DeckFight, Grant, Mark
-from rules.galactic_adventures.sheet import Action, Creature, GameLook, GameTable, Standard, heroic_left
-
-Bar = tuple[str, str]  # a rule's id, and why it refuses
+from rules.galactic_adventures.sheet import Action, Bar, Creature, GameLook, GameTable, Standard, heroic_left
+from rules.galactic_adventures.stances import ALL_OUT_DEFENSE
 
 
 def unable(c: Creature, standard: Standard | None = None) -> Bar | None:
@@ -74,9 +74,13 @@ def spend(t: GameTable, c: Creature, action: Action, *, stim: bool = False) -> C
     fight = t.focused(DeckFight)
     if fight and (grant := _grant(t, fight, c, action)):
         t.update_scene(fight, grants=fight.grants | {c.id: tuple(g for g in fight.grants[c.id] if g != grant)})
+    if action == "major":
+        mark(t, c, action, for_card=True)
+        if t.options.all_out_defense_lasts == "round":
+            conditions.remove(t, c, c.condition(ALL_OUT_DEFENSE))
     if action in ("major", "bonus", "reaction"):
         mark(t, c, action, for_card=action == "reaction")
-    return c
+    return t.now(c)
 
 
 def mark(t: GameTable, c: Creature, what: Mark, *, for_card: bool = False) -> None:
@@ -93,6 +97,12 @@ def marked(look: GameLook, c: Creature, what: Mark) -> bool:
 
 def first_open(look: GameLook, c: Creature, actions: Iterable[Action], *, stim: bool = False) -> Action | None:
     return next((action for action in actions if not bar(look, c, action, stim=stim)), None)
+
+
+def nearest(look: GameLook, c: Creature, actions: Sequence[Action]) -> Action:
+    """Of actions that are all barred, the one whose refusal says most: on a side card, the heroic one."""
+    fight = look.focused(DeckFight)
+    return "heroic" if "heroic" in actions and fight and "side" in fight.grants.get(c.id, ()) else actions[0]
 
 
 def left_in_words(look: GameLook, fight: DeckFight, c: Creature) -> str:

@@ -11,6 +11,7 @@ from rules.core.state import Draft
 from rules.core.values import Number, Word, about, pick
 from rules.galactic_adventures.cards import CardId
 from rules.galactic_adventures.fight import DeckFight, shuffled
+from rules.galactic_adventures.gear import check_limits
 from rules.galactic_adventures.sheet import Creature, GameTable, Rank
 
 DeckName = Annotated[Word, about("Deck", "The level range, as named in the table options."), pick("decks")]
@@ -25,6 +26,7 @@ class Add(roster.Add, frozen=True, kw_only=True):
     def equip(self, t: GameTable, c: Creature) -> Creature:
         if self.initiative is not None:
             c = t.update(c, stats={**c.stats, "initiative": self.initiative})
+        check_limits(t, c)
         return t.update_sheet(c, rank=self.rank) if self.rank else c
 
 

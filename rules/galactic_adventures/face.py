@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rules.core.blocks import CardBlock, DeckCard, Face, Offer, Prompt
 from rules.core.odds import percent
-from rules.galactic_adventures import budget, cards
+from rules.galactic_adventures import budget, cards, strays
 from rules.galactic_adventures.deck import ChangeDeck, Next, ShuffleRest
 from rules.galactic_adventures.fight import DeckFight, card_actions
 from rules.galactic_adventures.sheet import Creature, GameLook
@@ -59,6 +59,7 @@ def _first_lost(look: GameLook, fight: DeckFight, c: Creature) -> bool:
 
 
 def _offers(look: GameLook, fight: DeckFight) -> Iterator[Offer]:
+    yield from strays.offers(look, fight)
     if not look.viewer.gm:
         return
     yield Next.form("Printed card", fields=("card",), group="Deck", hint="Enter a card drawn from your own deck.")

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
+from rules.core import conditions
 from rules.core.blocks import Fact, Offer
 from rules.core.command import Choice
 from rules.core.game import Game
 from rules.core.health import Damage
-from rules.core.roster import Edit
-from rules.core.state import Draft
+from rules.core.state import Condition, Draft
 from rules.core.turns import Start
 from rules.core.values import Status
-from rules.galactic_adventures import cards, deck, rows, stances, starters
+from rules.galactic_adventures import actions, cards, deck, gear, menu, recovery, rows, stances, starters, strikes
+from rules.galactic_adventures.attack import Attack
+from rules.galactic_adventures.defence import AllOutDefense
 from rules.galactic_adventures.fight import DeckFight
 from rules.galactic_adventures.options import Rulings
 from rules.galactic_adventures.sheet import STATS, Creature, GameLook, GameTable, Sheet
+from rules.galactic_adventures.strays import StrayShot
 
 DEAD_AT = -10
 
@@ -24,7 +27,13 @@ class GalacticAdventures(Game[Sheet, Rulings]):
     sheet = Sheet
     options = Rulings
     scenes = (DeckFight,)
-    commands = (deck.Add, deck.Start, deck.Next, deck.ShuffleRest, deck.ChangeDeck)
+    commands = (
+        *(deck.Add, gear.Edit, deck.Start, deck.Next, deck.ShuffleRest, deck.ChangeDeck),
+        *(Attack, StrayShot, AllOutDefense, actions.Terrain, actions.Stance),
+        *(actions.Move, actions.Push, actions.Grapple, actions.Throw, actions.Act),
+        *(gear.ChangeWeapons, gear.UseFeature, gear.UseItem, gear.Restock),
+        *(recovery.FirstAid, recovery.Revive, recovery.LongRest),
+    )
     stats = STATS
     conditions = (stances.PRONE, stances.GRAPPLED, stances.TAKING_COVER, stances.FIRING_POSITION)
     first_options = ("decks", "trade_major", "pass_empty_cards")
@@ -61,13 +70,21 @@ class GalacticAdventures(Game[Sheet, Rulings]):
 
     def check_healing(self, t: GameTable, c: Creature) -> None:
         super().check_healing(t, c)
-        t.require(c.status not in ("dying", "stable"), "GA-73", f"{c.name} is dying and must be revived, not healed.")
+        t.require(not recovery.is_dying(c), "GA-73", f"{c.name} is dying and must be revived, not healed.")
+
+    def status_changed(self, t: GameTable, c: Creature, before: Status) -> None:
+        over = [] if c.status == "up" else [stances.TAKING_COVER, stances.FIRING_POSITION, stances.ALL_OUT_DEFENSE]
+        for name in over + [recovery.KEPT_ALIVE] * (not recovery.is_dying(c)):
+            conditions.remove(t, c, c.condition(name), quietly=True)
+
+    def condition_ended(self, t: GameTable, c: Creature, condition: Condition) -> None:
+        recovery.time_is_up(t, c, condition)
 
     def facts(self, look: GameLook, c: Creature, owner: bool) -> Iterable[Fact]:
         return rows.facts(look, c, owner)
 
     def offers(self, look: GameLook, c: Creature | None) -> Iterable[Offer]:
-        return [Edit.form("Rank", who=c.id, group="Sheet", fields=("sheet.rank", "sheet.colour"))] if c else []
+        return menu.for_creature(look, c) if c else menu.for_campaign(look)
 
     def choices(self, look: GameLook, source: str, draft: Draft) -> Sequence[Choice]:
         if source == "decks":
@@ -76,7 +93,22 @@ class GalacticAdventures(Game[Sheet, Rulings]):
             fight = look.focused(DeckFight)
             gone, ranges = (fight.flipped * bool(fight.to_come), fight.printed(look)) if fight else ((), None)
             return [Choice(card, cards.title(card, ranges)) for card in cards.CARDS if card not in gone]
+        if source == "dying":
+            return [Choice(c.id, c.name) for c in look.cast if recovery.is_dying(c)]
+        if source in ("weapons", "attacks", "features", "items"):
+            return [Choice(name, name) for name in _carried(look.find(draft.get("who", "")).sheet, source)]
         return super().choices(look, source, draft)
+
+
+def _carried(sheet: Sheet, source: str) -> Iterable[str]:
+    weapons = [each.name for each in sheet.weapons]
+    names = {
+        "weapons": weapons,
+        "attacks": [*weapons, *(x.name for x in sheet.features if x.damage), strikes.UNARMED, strikes.THROWN],
+        "features": [each.name for each in sheet.features if each.kind != "static"],
+        "items": [each.name for each in (*sheet.ready, *sheet.inventory) if each.quantity and each.use != "stim"],
+    }
+    return dict.fromkeys(names[source])
 
 
 GAME = GalacticAdventures()

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from rules.core.dice import parse
 from rules.core.look import Look
 from rules.core.state import Combatant
 from rules.core.table import Table
@@ -21,7 +22,13 @@ Colour = Literal["blue", "red"]
 Rank = Annotated[Literal[1, 2, 3, 4], about("Rank", "Which range card: 1 is the lowest, 4 the highest.")]
 Action = Literal["minor", "major", "heroic", "bonus", "opportunity", "reaction"]
 Ignores = Annotated[tuple[Literal["toughness", "armor", "shields", "cover", "concealment"], ...], Meta(max_length=5)]
+Bar = tuple[str, str]  # a rule's id, and why it refuses
 Standard = Literal["attack", "move", "change_weapons", "all_out_defense", "throw", "push", "grapple", "stances"]
+
+
+def _check_dice(*notations: str) -> None:
+    for notation in filter(None, notations):
+        parse(notation)
 
 
 class Weapon(Value, frozen=True):
@@ -33,6 +40,9 @@ class Weapon(Value, frozen=True):
     two_handed: Annotated[bool, about("Two-handed")] = False
     size: Annotated[Amount, about("Size", "Of two in hand the bigger is primary, then the one listed first.")] = 1
     ignores: Ignores = ()
+
+    def __post_init__(self) -> None:
+        parse(self.damage)
 
 
 class Training(Value, frozen=True):
@@ -49,6 +59,9 @@ class Feature(Value, frozen=True):
     provokes: Annotated[bool, about("Gives opportunity")] = False
     text: Annotated[Line, about("What it does", "For a reaction, its trigger too.")] = ""
 
+    def __post_init__(self) -> None:
+        _check_dice(self.damage)
+
 
 class Consumable(Value, frozen=True):
     name: Name
@@ -58,6 +71,9 @@ class Consumable(Value, frozen=True):
     ] = "minor"
     heals: Annotated[Notation, about("Heals", "Dice or a number.")] = ""
     temp_health: Annotated[Notation, about("Temporary health", "Dice or a number.")] = ""
+
+    def __post_init__(self) -> None:
+        _check_dice(self.heals, self.temp_health)
 
 
 class Sheet(Value, frozen=True):

@@ -1,7 +1,9 @@
 """Where a creature stands: terrain and stances. They are conditions, so the table sees them and a tap ends them."""
 
+from typing import Literal, get_args
+
 from rules.core import conditions
-from rules.galactic_adventures.sheet import Creature, GameLook, GameTable
+from rules.galactic_adventures.sheet import Bar, Creature, GameLook, GameTable
 
 COVER = "Cover"
 CONCEALMENT = "Concealment"
@@ -11,13 +13,20 @@ ALL_OUT_DEFENSE = "All Out Defense"
 GRAPPLED = "Grappled"
 PRONE = "Prone"
 
+Facing = Literal["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"]
+FACINGS: tuple[str, ...] = get_args(Facing)  # clockwise
+
 _OF_THE_FIELD = (COVER, CONCEALMENT, TAKING_COVER, FIRING_POSITION, ALL_OUT_DEFENSE)
 
 
 def terrain(c: Creature, kind: str) -> int:
     """What the terrain gives `c` of COVER or CONCEALMENT."""
-    condition = c.condition(kind)
-    return condition.level if condition else 0
+    return next((each.level for each in c.conditions if each.name == kind and not each.secret), 0)
+
+
+def terrain_values(c: Creature) -> dict[str, int]:
+    """As a form's fields."""
+    return {"cover": terrain(c, COVER), "concealment": terrain(c, CONCEALMENT)}
 
 
 def set_terrain(t: GameTable, c: Creature, kind: str, value: int | None) -> Creature:
@@ -37,6 +46,17 @@ def cover(look: GameLook, c: Creature, *, clear_line: bool = False) -> int:
     ground = 0 if clear_line else terrain(c, COVER)
     times, plus = (2 if c.condition(TAKING_COVER) and ground else 1), (1 if c.condition(FIRING_POSITION) else 0)
     return times * (ground + plus) if look.options.both_stances == "add_then_double" else times * ground + plus
+
+
+def rooted(c: Creature, *, crawling: bool = False) -> Bar | None:
+    """Why `c` cannot move."""
+    if c.condition(GRAPPLED):
+        return "GA-60", f"{c.name} is grappled and cannot move."
+    if c.condition(FIRING_POSITION):
+        return "GA-41", f"{c.name} must exit firing position to move."
+    if c.condition(TAKING_COVER) and not crawling:
+        return "GA-38", f"{c.name} is taking cover, and can only crawl."
+    return None
 
 
 def leave_the_field(t: GameTable) -> None:

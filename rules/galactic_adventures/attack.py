@@ -1,0 +1,248 @@
+"""An attack from start to finish."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, ClassVar, Literal
+
+from msgspec.structs import replace
+
+from rules.core import odds
+from rules.core.asks import Throw
+from rules.core.blocks import Fact
+from rules.core.command import Command
+from rules.core.events import Piece
+from rules.core.look import AnyLook
+from rules.core.refusals import Forbidden, Refusal
+from rules.core.state import Draft
+from rules.core.table import DICE_STREAMS
+from rules.core.values import Amount, Notation, Number, Several, Who, Word, about, pick
+from rules.galactic_adventures import budget, defence, gear, stances, strikes
+from rules.galactic_adventures.fight import DeckFight, Miss
+from rules.galactic_adventures.sheet import Action, Creature, GameLook, GameTable, Ignores
+from rules.galactic_adventures.stances import CONCEALMENT, COVER, FIRING_POSITION
+from rules.galactic_adventures.strikes import EDGE, Exchange, Means, Term
+
+Edge = Literal["aim", "damage", "neither"]
+Stat = Literal["skill", "agility", "aim", "tactics", "intelligence", "willpower", "strength"]
+_TERRAIN = "Usually 4, 6 or 8; 0 for none. It stays with the target until changed."
+
+
+class Attack(Command, frozen=True, kw_only=True):
+    """Both roll a d20, and the attacker must beat the defender. Damage dice explode, and toughness comes off."""
+
+    who: Who
+    target: Who
+    weapon: Annotated[Word, about("With", "By default the primary weapon."), pick("attacks")] = ""
+    damage: Annotated[Notation | None, about("Damage dice", "In place of a weapon on the sheet.")] = None
+    ranged: Annotated[bool, about("Ranged", "A weapon on the sheet knows this by itself.")] = False
+    cover: Annotated[Amount | None, about("Target's cover", _TERRAIN)] = None
+    concealment: Annotated[Amount | None, about("Target's concealment", _TERRAIN)] = None
+    clear_line: Annotated[bool, about("Clear line", "Terrain cover does not count for this shot.")] = False
+    exposed: Annotated[Edge, about("If the target is exposed, +2")] = "aim"
+    firing: Annotated[Edge, about("From firing position, +2")] = "aim"
+    flanking: Annotated[bool, about("Flanking", "An ally is next to the target, exactly opposite.")] = False
+    advantage: Annotated[bool, about("Advantage", "+2, however many reasons there are.")] = False
+    modifier: Annotated[Number, about("Other modifier")] = 0
+    all_out_defense: Annotated[bool, about("Target uses All Out Defense")] = False
+    also: Annotated[Several, about("More targets", "One attack roll and one damage roll; each defends.")] = ()
+    ignores: Annotated[Ignores, about("Also ignores")] = ()
+    attack_stat: Annotated[Stat | None, about("Attacker adds", "In place of the usual stat.")] = None
+    defence_stat: Annotated[Stat | None, about("Defender adds", "In place of the usual stat.")] = None
+    action: Annotated[Action | None, about("Action", "By default whichever it has left.")] = None
+    stim: gear.Stim = False
+    charge: bool = False
+
+    by_seat: ClassVar[bool] = True
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        return stances.terrain_values(look.find(draft["target"])) if draft.get("target") else {}
+
+    def run(self, t: GameTable) -> None:
+        c, means, targets, paid = self._declare(t)
+        exchanges = self._exchanges(t, c, means, targets)
+        if c.hidden or all(each.hidden for each in targets):  # a miss leaves no trace, not even in the open dice
+            t.dice_streams = (DICE_STREAMS[1], DICE_STREAMS[1])
+        foe = "an unseen attacker" if c.hidden else c.name
+        at = "an unseen target" if targets[0].hidden else targets[0].name
+        attack, *defences = t.rolls(
+            [
+                Throw("attack", "1d20", c, f"{c.name} attacks {at}"),
+                *(Throw("defence", "1d20", each, f"{each.name} defends against {foe}") for each in targets),
+            ]
+        )
+        hit = []
+        for exchange, roll in zip(exchanges, defences, strict=True):
+            self._report(t, c, means, exchange, (attack.total, roll.total), paid)
+            if exchange.hits(attack.total, roll.total):
+                hit.append(exchange)
+            elif means.ranged:
+                _may_stray(t, c, means, exchange, attack.total)
+        if hit:
+            damage = t.roll("damage", means.dice, c, f"{c.name}'s damage", total_ok=True)
+            for exchange in hit:
+                rolled = damage.total + strikes.total(exchange.damage)
+                shown = f"{damage.working}{strikes.added(exchange.damage)}"
+                if shown != str(rolled):
+                    secret = exchange.target.hidden or not t.is_open(c)
+                    t.say(c, f"'s damage: {shown}={rolled}.", secret=secret)
+                strikes.wound(t, c, exchange.target, rolled, exchange.toughness)
+
+    def preview(self, t: GameTable) -> Sequence[Fact]:
+        try:
+            return list(self._forecast(t))
+        except Refusal as refusal:
+            return [Fact("No odds", refusal.message, "warn")]
+
+    def _forecast(self, t: GameTable) -> Iterator[Fact]:
+        c, means, targets, paid = self._declare(t)
+        for target in targets:
+            if t.knows(target):
+                facts = list(strikes.forecast(means.dice, *self._exchanges(t, c, means, [target])))
+            else:  # only what follows from the attacker's own numbers
+                t.need(*self._own_needs(c, means))
+                attack, damage = self._terms(t, c, means, target)
+                mean = odds.mean(means.dice.plus(strikes.total(damage)))
+                facts = [Fact("Your roll", f"d20{strikes.total(attack):+}")]
+                facts += [] if mean is None else [Fact("Mean damage", f"{float(mean):.1f} before toughness")]
+            yield from (replace(f, label=f"{target.name}: {f.label.lower()}") if self.also else f for f in facts)
+        if paid:
+            yield Fact("Action", paid, "dim" if paid.endswith(" action") else "warn")
+
+    def _declare(self, t: GameTable) -> tuple[Creature, Means, list[Creature], str]:
+        """Checks the attack, pays for it and notes the terrain."""
+        c = t.find(self.who)
+        targets = [t.find(who) for who in dict.fromkeys((self.target, *self.also))]
+        if self.all_out_defense and not t.owns(targets[0]):
+            raise Forbidden("All Out Defense is the defender's to declare.")
+        means = strikes.means(t, c, self.weapon, (self.damage or "").strip(), self.ranged)
+        means = replace(means, ignores=tuple(dict.fromkeys((*means.ignores, *self.ignores))))
+        budget.enforce(t, budget.unable(c, None if means.feature else "attack"))
+        for target in targets:
+            t.require(target.id != c.id, "", f"{c.name} cannot be the target of their own attack.")
+            t.require(target.status not in ("out", "dead"), "", f"{target.name} is already {target.status}.")
+        if self.charge:
+            t.require(means.melee, "GA-55", "A charge ends in a melee attack.")
+            budget.enforce(t, stances.rooted(c))
+        paid = self._pay(t, c, means)
+        stances.set_terrain(t, targets[0], COVER, self.cover)
+        stances.set_terrain(t, targets[0], CONCEALMENT, self.concealment)
+        if self.all_out_defense:
+            budget.enforce(t, defence.bar(t, targets[0]) or budget.bar(t, targets[0], "reaction"))
+            t.require(self._stats(means)[1] == "agility", "GA-54", "All Out Defense helps only an agility roll.")
+        return t.now(c), means, [t.now(each) for each in targets], paid
+
+    def _pay(self, t: GameTable, c: Creature, means: Means) -> str:
+        """Spends the action, and says which. The GM is held to the budget only after naming an action."""
+        if means.feature:
+            gear.spend_mana(t, c, means.feature)
+        named = self.action or ("heroic" if self.stim else None)
+        ways = (named,) if named else usual_actions(means, charge=self.charge)
+        if named and means.feature:
+            t.require(named in usual_actions(means), "GA-2", f"{means.name} is not a {named} action.")
+        elif named:
+            t.require(named not in ("minor", "reaction"), "GA-51", f"An attack is not a {named} action.")
+            rule = {"bonus": "GA-62", "opportunity": "GA-61"}.get(named)
+            t.require(means.melee or not rule, rule or "", f"Only a melee attack can be a {named} action.")
+        fight = t.focused(DeckFight)
+        action = budget.first_open(t, c, ways, stim=self.stim)
+        if action is None and t.viewer.gm and not named and fight:
+            return "beyond its actions" if c.id in fight.grants else "off turn"
+        action = action or budget.nearest(t, c, ways)
+        gear.pay(t, c, action, stim=self.stim)
+        return f"{action} action" if fight or action == "heroic" else ""
+
+    def _stats(self, means: Means) -> tuple[str, str]:
+        return self.attack_stat or means.stats[0], self.defence_stat or means.stats[1]
+
+    def _own_needs(self, c: Creature, means: Means) -> list[tuple[Creature, str]]:
+        return [(c, self._stats(means)[0]), *[(c, "strength")] * means.melee]
+
+    def _exchanges(self, t: GameTable, c: Creature, means: Means, targets: list[Creature]) -> list[Exchange]:
+        defends_with = self._stats(means)[1]
+        theirs = [
+            need for each in targets for need in ((each, defends_with), *strikes.damage_needs(each, means.ignores))
+        ]
+        t.need(*self._own_needs(c, means), *theirs)
+        exchanges = []
+        for target in map(t.now, targets):
+            attack, damage = self._terms(t, c, means, target)
+            guard = [(t.stat(target, defends_with), "")]
+            declared = self.all_out_defense and target.id == self.target
+            if (defends_with == "agility" or declared) and defence.use(t, target, declared=declared):
+                guard.append((EDGE, stances.ALL_OUT_DEFENSE))
+            block, blocked_by = strikes.block(t, self._blocks(t, means, target))
+            tough = strikes.toughness(t, target, means.ignores)
+            exchanges.append(Exchange(target, attack, tuple(guard), block, blocked_by, damage, tough))
+        return exchanges
+
+    def _terrain(self, look: GameLook, target: Creature) -> list[Term]:
+        cover = stances.cover(look, target, clear_line=self.clear_line)
+        return [(cover, "cover"), (stances.terrain(target, CONCEALMENT), "concealment")]
+
+    def _blocks(self, look: GameLook, means: Means, target: Creature) -> list[Term]:
+        """GA-22, GA-23, GA-33, GA-34."""
+        sources = [(target.stats.get("feature_block", 0), "block")]
+        if self._stats(means)[1] == "agility" and "shields" not in means.ignores:
+            sources.append((target.stats.get("block", 0), "shield"))
+        if means.ranged:
+            sources += [source for source in self._terrain(look, target) if source[1] not in means.ignores]
+        return sources
+
+    def _terms(
+        self, t: GameTable, c: Creature, means: Means, target: Creature
+    ) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
+        """What is added to the attack roll, and to the damage."""
+        attack = [(t.stat(c, self._stats(means)[0]), "")]
+        damage = [(t.stat(c, "strength"), "strength")] if means.melee else []
+        if self.advantage or (self.flanking and means.melee):  # GA-21, GA-24, GA-G18
+            attack.append((EDGE, "advantage" if self.advantage else "flanking"))
+        edges = (
+            (self.exposed, "exposed", not strikes.total(self._terrain(t, target))),  # GA-37, GA-G12
+            (self.firing, "firing position", c.condition(FIRING_POSITION)),  # GA-40
+        )
+        for choice, why, applies in edges if means.ranged else ():
+            if applies and choice == "aim":
+                attack.append((EDGE, why))
+            elif applies and choice == "damage" and not means.bare:
+                damage.append((EDGE, why))
+        return (*attack, *[(self.modifier, "modifier")] * bool(self.modifier)), tuple(damage)
+
+    def _report(
+        self, t: GameTable, c: Creature, means: Means, exchange: Exchange, faces: tuple[int, int], paid: str
+    ) -> None:
+        target = exchange.target
+        verb = "charges" if self.charge else "shoots at" if means.ranged else "attacks"
+        with_what = {"": "", strikes.UNARMED: " unarmed"}.get(means.name, f" with {means.name}")
+        how: Piece = ""
+        if paid == "off turn":
+            how = ", off turn"
+        elif paid not in ("", "major action"):
+            how = t.numbers(c, f", {paid}")
+        verdict: Piece = "hit" if exchange.hits(*faces) else "miss"
+        if faces[1] <= exchange.block:
+            verdict = t.numbers(target, f"miss, stopped by {exchange.blocked_by} {exchange.block}", "miss")
+        t.say(
+            *(c, f" {verb} ", target, with_what, how, ": "),
+            t.numbers(c, strikes.working(faces[0], exchange.attack), "?"),
+            " against ",
+            t.numbers(target, strikes.working(faces[1], exchange.defence), "?"),
+            *(": ", verdict, "."),
+            lead=target.id == self.target,
+        )
+
+
+def usual_actions(means: Means, *, charge: bool = False) -> tuple[Action, ...]:
+    """What may pay for an attack, the cheapest first (GA-51, GA-52, GA-55, GA-62)."""
+    if means.feature and means.feature.kind != "static":
+        return (means.feature.kind,)
+    if charge:
+        return ("major",)
+    return ("major", "bonus", "heroic") if means.melee else ("major", "heroic")
+
+
+def _may_stray(t: GameTable, c: Creature, means: Means, exchange: Exchange, face: int) -> None:
+    if fight := t.focused(DeckFight):
+        dice = means.dice.plus(strikes.total([term for term in exchange.damage if term[1] != "exposed"]))  # GA-G15
+        miss = Miss(c.id, exchange.target.id, face + strikes.total(exchange.attack), str(dice), means.ignores)
+        others = [each for each in fight.misses if (each.who, each.target) != (miss.who, miss.target)]
+        t.update_scene(fight, misses=(*others, miss))

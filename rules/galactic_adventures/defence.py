@@ -1,0 +1,42 @@
+"""All Out Defense (GA-54, GA-G7). It is readied beforehand, so that an attack never waits on it."""
+
+from typing import ClassVar
+
+from rules.core import conditions
+from rules.core.command import Command
+from rules.core.values import Who
+from rules.galactic_adventures import budget
+from rules.galactic_adventures.fight import DeckFight
+from rules.galactic_adventures.sheet import Bar, Creature, GameLook, GameTable
+from rules.galactic_adventures.stances import ALL_OUT_DEFENSE
+
+
+class AllOutDefense(Command, frozen=True):
+    """+2 on the next agility defence roll, which then costs the reaction and the major action."""
+
+    who: Who
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: GameTable) -> None:
+        c = t.find(self.who)
+        budget.enforce(t, bar(t, c))
+        conditions.apply(t, c, ALL_OUT_DEFENSE, "round_end")
+
+
+def bar(look: GameLook, c: Creature) -> Bar | None:
+    fight, lasts = look.focused(DeckFight), look.options.all_out_defense_lasts
+    if fight and "major" in (fight.card_marks if lasts == "card" else fight.round_marks).get(c.id, ()):
+        return "GA-54", f"{c.name} has already taken a major action this {lasts}."
+    return budget.unable(c, "all_out_defense")
+
+
+def use(t: GameTable, c: Creature, *, declared: bool) -> bool:
+    """Whether `c` defends all out on this roll, having just declared it or readied it. If so it pays."""
+    readied = c.condition(ALL_OUT_DEFENSE)
+    if not declared and (not readied or bar(t, c) or budget.bar(t, c, "reaction")):
+        return False
+    budget.spend(t, c, "reaction")
+    budget.mark(t, c, "no major", for_card=t.options.all_out_defense_lasts == "card")
+    conditions.remove(t, c, readied, quietly=True)
+    return True

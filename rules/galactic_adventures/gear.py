@@ -1,0 +1,217 @@
+"""Weapons in hand, features, mana and consumables."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Annotated, ClassVar, TypeVar
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from rules.core import roster
+from rules.core.command import Command
+from rules.core.health import grant_temp_health, heal
+from rules.core.patches import given
+from rules.core.refusals import Invalid, Refusal
+from rules.core.values import Who, Word, about, pick
+from rules.galactic_adventures import budget
+from rules.galactic_adventures.fight import DeckFight
+from rules.galactic_adventures.sheet import (
+    Action,
+    Bar,
+    Consumable,
+    Creature,
+    Feature,
+    GameLook,
+    GameTable,
+    Weapon,
+    mana_left,
+)
+
+FEATURE_SLOTS = 5  # of heroic actions, and as many again of all the rest (GA-3)
+READY_SLOTS = 4  # GA-69
+SLOT_SIZE = 4
+
+Named = TypeVar("Named", Weapon, Feature, Consumable)
+Stim = Annotated[bool, about("Use a stim", "It pays for a heroic action.")]
+
+
+def named(c: Creature, things: Sequence[Named], name: str, what: str) -> Named:
+    for thing in things:
+        if thing.name.casefold() == name.casefold():
+            return thing
+    raise Refusal(f"{c.name} has no {what} called “{name}”.", "unknown_id")
+
+
+def check_limits(t: GameTable, c: Creature, parts: Iterable[str] = ("features", "weapons", "ready")) -> None:
+    """Only for the parts that change, so that what the GM once forced does not bar every later edit."""
+    sheet, parts = c.sheet, set(parts)
+    if "features" in parts:
+        for heroic, count in Counter(each.kind == "heroic" for each in sheet.features).items():
+            what = "heroic actions" if heroic else "features other than heroic actions"
+            t.require(count <= FEATURE_SLOTS, "GA-3", f"A character has at most {FEATURE_SLOTS} {what}.")
+    if "weapons" in parts:
+        hands = sum(1 + each.two_handed for each in sheet.held)
+        t.require(hands <= 2, "GA-5", "Two hands hold one two-handed weapon, or two one-handed ones.")
+    if "ready" in parts:
+        types = {each.name.casefold() for each in sheet.ready}
+        fits = len(types) == len(sheet.ready) <= READY_SLOTS and all(x.quantity <= SLOT_SIZE for x in sheet.ready)
+        limit = f"There are {READY_SLOTS} ready slots, each for up to {SLOT_SIZE} of its own type."
+        t.require(fits, "GA-69", f"{limit} Put the rest in the inventory.")
+
+
+class Edit(roster.Edit, frozen=True, kw_only=True):
+    """Changes only the fields that it carries. A stat set to null is removed."""
+
+    def run(self, t: GameTable) -> None:
+        super().run(t)
+        if self.sheet is not UNSET:
+            check_limits(t, t.find(self.who), given(self.sheet))
+
+
+def ready_stim(c: Creature) -> Consumable | None:
+    return next((each for each in c.sheet.ready if each.use == "stim" and each.quantity), None)
+
+
+def pay(t: GameTable, c: Creature, action: Action, *, stim: bool = False) -> None:
+    """Spends an action. A stim goes with a heroic action in place of a use (GA-18, GA-G5)."""
+    if stim and action != "heroic":
+        raise Invalid("A stim pays only for a heroic action.")
+    c = budget.spend(t, c, action, stim=stim)
+    item = ready_stim(c) if stim else None
+    t.require(item or not stim, "GA-18", f"{c.name} has no stim in a ready slot.")
+    if item:
+        t.update_sheet(c, ready=_less_one(c.sheet.ready, item))
+        t.say(c, f" uses {item.name}.")
+
+
+def mana_bar(c: Creature, feature: Feature) -> Bar | None:
+    if feature.mana > mana_left(c):
+        return "GA-1", f"{feature.name} costs {feature.mana} mana, and {c.name} has {mana_left(c)}."
+    return None
+
+
+def spend_mana(t: GameTable, c: Creature, feature: Feature) -> None:
+    c = t.now(c)
+    budget.enforce(t, mana_bar(c, feature))
+    t.update_sheet(c, mana_spent=c.sheet.mana_spent + min(feature.mana, mana_left(c)))
+
+
+def _less_one(items: Sequence[Consumable], item: Consumable) -> tuple[Consumable, ...]:
+    return tuple(replace(each, quantity=max(0, each.quantity - 1)) if each is item else each for each in items)
+
+
+def change_bar(look: GameLook, c: Creature) -> Bar | None:
+    if budget.marked(look, c, "bonus"):
+        return "GA-53", f"{c.name} has taken a bonus action this round, so cannot change weapons."
+    return budget.unable(c, "change_weapons")
+
+
+class ChangeWeapons(Command, frozen=True):
+    """A major action, with no bonus action in the same round. The new initiative counts from the next round."""
+
+    who: Who
+    weapon: Annotated[Word, about("Draw"), pick("weapons")]
+    second: Annotated[Word, about("In the other hand", "The bigger of the two is primary."), pick("weapons")] = ""
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: GameTable) -> None:
+        c = t.find(self.who)
+        names = (self.weapon, self.second) if self.second else (self.weapon,)
+        rest = list(c.sheet.weapons)
+        drawn: list[Weapon] = []
+        for name in names:
+            drawn.append(named(c, rest, name, "other weapon" if drawn else "weapon"))
+            rest.remove(drawn[-1])
+        budget.enforce(t, change_bar(t, c))
+        budget.spend(t, c, "major")
+        budget.mark(t, c, "changed weapons")
+        weapons = (*(replace(each, held=True) for each in drawn), *(replace(each, held=False) for each in rest))
+        c = t.update_sheet(c, weapons=weapons)
+        check_limits(t, c, ["weapons"])
+        t.say(c, f" draws {' and '.join(each.name for each in c.sheet.held)}.")
+
+
+class UseFeature(Command, frozen=True):
+    """Spends the feature's action and mana. What it does is for the table to apply."""
+
+    who: Who
+    feature: Annotated[Word, pick("features")]
+    stim: Stim = False
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: GameTable) -> None:
+        c = t.find(self.who)
+        feature = named(c, c.sheet.features, self.feature, "feature")
+        if feature.kind == "static":
+            raise Refusal(f"{feature.name} is always on, and takes no action.")
+        pay(t, c, feature.kind, stim=self.stim)
+        spend_mana(t, c, feature)
+        cost = f" ({feature.kind}{f', {feature.mana} mana' if feature.mana else ''})"
+        provokes = " Adjacent enemies may take an opportunity action." * feature.provokes  # GA-47
+        t.say(c, f" uses {feature.name}", t.numbers(c, cost), f".{provokes}", lead=True)
+
+
+class UseItem(Command, frozen=True):
+    """Uses one consumable. In a fight it must be in a ready slot."""
+
+    who: Who
+    item: Annotated[Word, pick("items")]
+    target: Annotated[Who | None, about("On", "By default its user.")] = None
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: GameTable) -> None:
+        c = t.find(self.who)
+        target = t.find(self.target or self.who)
+        stock = sorted((*c.sheet.ready, *c.sheet.inventory), key=lambda each: not each.quantity)
+        item = named(c, stock, self.item, "consumable")
+        if item.use == "stim":
+            raise Refusal(f"{item.name} is spent with a heroic action: choose that, with the stim. (GA-18)")
+        t.require(item.quantity, "GA-70", f"{c.name} has no {item.name} left.")
+        at_hand = any(each is item for each in c.sheet.ready) or not t.focused(DeckFight)
+        t.require(at_hand, "GA-69", f"{item.name} is in the inventory, out of reach in a fight.")
+        budget.spend(t, c, item.use)
+        t.update_sheet(c, ready=_less_one(c.sheet.ready, item), inventory=_less_one(c.sheet.inventory, item))
+        t.say(c, f" uses {item.name}", *(() if target.id == c.id else (" on ", target)), ".", lead=True)
+        if item.heals:
+            t.need((target, "health"))
+            t.game.check_healing(t, target)
+            roll = t.roll("healing", item.heals, c, f"{c.name}'s {item.name}", total_ok=True)
+            heal(t, target, max(0, roll.total), t.numbers(target, f" ({roll})") if t.is_open(c) else "")
+        if item.temp_health:
+            roll = t.roll("temp_health", item.temp_health, c, f"{c.name}'s {item.name}", total_ok=True)
+            grant_temp_health(t, target, max(0, roll.total))
+
+
+def restock_bar(look: GameLook) -> Bar | None:
+    return ("GA-71", "Ready slots are refilled only outside a fight.") if look.focused(DeckFight) else None
+
+
+class Restock(Command, frozen=True):
+    """Tops up the ready slots from the inventory, and gives free slots to the other types in the order listed."""
+
+    who: Who
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: GameTable) -> None:
+        c = t.find(self.who)
+        budget.enforce(t, restock_bar(t))
+        stocked = {each.name.casefold() for each in c.sheet.inventory if each.quantity}
+        slots = {key: each for each in c.sheet.ready if (key := each.name.casefold()) in stocked or each.quantity}
+        left, moved = [], []
+        for item in c.sheet.inventory:
+            key = item.name.casefold()
+            slot = slots.get(key, replace(item, quantity=0))
+            room = max(0, SLOT_SIZE - slot.quantity) if key in slots or len(slots) < READY_SLOTS else 0
+            if count := min(room, item.quantity):
+                slots[key] = replace(slot, quantity=slot.quantity + count)
+                moved.append(f"{count} × {item.name}")
+            if item.quantity > count:
+                left.append(replace(item, quantity=item.quantity - count))
+        if not moved:
+            raise Refusal(f"Nothing in {c.name}'s inventory fits in the ready slots.")
+        t.update_sheet(c, ready=tuple(slots.values()), inventory=tuple(left))
+        t.say(c, f" takes a few minutes to ready {', '.join(moved)}.", secret=True, seat=c.id)

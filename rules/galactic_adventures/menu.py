@@ -1,0 +1,197 @@
+"""What is offered for a creature and for the campaign, with the rule that bars whatever cannot be done now."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.core.blocks import Offer
+from rules.core.values import plural
+from rules.galactic_adventures import actions, budget, defence, gear, recovery, stances, strikes
+from rules.galactic_adventures.attack import Attack
+from rules.galactic_adventures.budget import bar, barred
+from rules.galactic_adventures.deck import Start
+from rules.galactic_adventures.fight import DeckFight
+from rules.galactic_adventures.sheet import Action, Bar, Creature, Feature, GameLook, heroic_left
+
+_SHEET_PARTS = {
+    "Rank": ("sheet.rank", "sheet.colour"),
+    "Weapons": ("sheet.weapons", "sheet.training"),
+    "Features": ("sheet.features", "sheet.lacks"),
+    "Consumables": ("sheet.ready", "sheet.inventory"),
+    "Heroic uses and mana": ("sheet.heroic_spent", "sheet.mana_spent"),
+}
+
+
+def for_campaign(look: GameLook) -> Iterator[Offer]:
+    if not look.viewer.gm:
+        return
+    if len(look.options.decks) > 1 and not look.focused(DeckFight):
+        for deck in look.options.decks:
+            yield Start.offer(f"Start at levels {deck.name}", deck=deck.name, group="Fight")
+    yield recovery.LongRest.form("Long rest", group="Time", barred=barred(recovery.rest_bar(look)))
+
+
+def for_creature(look: GameLook, c: Creature) -> Iterator[Offer]:
+    if c.status == "up":
+        yield from _attacks(look, c)
+        yield from _standard(look, c)
+        yield from _stances(look, c)
+        yield from _gear(look, c)
+    yield from _care(look, c)
+    for label, fields in _SHEET_PARTS.items():
+        shown = fields if look.viewer.gm else tuple(f for f in fields if f not in ("sheet.colour", "sheet.lacks"))
+        yield gear.Edit.form(label, who=c.id, group="Sheet", fields=shown)
+
+
+def _now(look: GameLook, c: Creature, offer: Offer) -> Offer:
+    """Keeps it in sight if it can be done on the card that is up."""
+    fight = look.focused(DeckFight)
+    return replace(offer, main=not offer.barred and fight is not None and c.id in fight.grants)
+
+
+def _attack_form(look: GameLook, c: Creature, label: str, kind: str, why_not: str, **given: Any) -> Offer:
+    """`kind` is "melee", "ranged", "ability" or "any", and decides which facts the form asks for."""
+    shot = ("cover", "concealment", "clear_line", "exposed", *["firing"] * bool(c.condition(stances.FIRING_POSITION)))
+    blow = ("flanking", *["all_out_defense"] * look.viewer.gm)
+    facts = {"melee": blow, "ranged": shot, "ability": (), "any": ("damage", "ranged", *shot, *blow)}[kind]
+    rare = ("also", *(("ignores", "attack_stat", "defence_stat", "action") if kind == "any" else ()))
+    fields = ("target", *facts, "advantage", "modifier", *rare)
+    hint = "Adjacent enemies get an opportunity action." if kind == "ranged" else ""  # GA-30
+    return Attack.form(label, who=c.id, fields=fields, group="Attack", barred=why_not, hint=hint, **given)
+
+
+def _any_of(look: GameLook, c: Creature, *ways: Action) -> Bar | None:
+    """Why an attack that names no action is refused. The GM's never is."""
+    return None if look.viewer.gm or budget.first_open(look, c, ways) else bar(look, c, budget.nearest(look, c, ways))
+
+
+def _attacks(look: GameLook, c: Creature) -> Iterator[Offer]:
+    primary = c.sheet.primary
+    shoots = primary is not None and primary.ranged
+    kind = "any" if primary is None else "ranged" if shoots else "melee"
+    close = barred(_any_of(look, c, "major", "bonus", "heroic"))
+    far = barred(_any_of(look, c, "major", "heroic"))
+    armed = "attack" not in c.sheet.lacks
+    if armed:
+        label = f"Attack: {primary.name}" if primary else "Attack"
+        offer = _attack_form(look, c, label, kind, far if shoots else close)
+        yield replace(offer, main=not offer.barred)
+    for feature in c.sheet.features:
+        if feature.damage:
+            way = "major" if feature.kind == "static" else feature.kind
+            why_not = barred(gear.mana_bar(c, feature), _any_of(look, c, way))
+            offer = _attack_form(look, c, feature.name, "ability", why_not, weapon=feature.name)
+            yield _now(look, c, replace(offer, hint=_about(feature), fields=(*offer.fields, *_stim(c, way))))
+    if not armed:
+        return
+    hands = {"weapon": strikes.UNARMED} if shoots else {}
+    unarmed, melee = " (unarmed)" * shoots, "any" if primary is None else "melee"
+    if not (no_bonus := barred(bar(look, c, "bonus"))) and look.focused(DeckFight):
+        yield _now(look, c, _attack_form(look, c, f"Bonus attack{unarmed}", melee, no_bonus, action="bonus", **hands))
+    if gear.ready_stim(c):
+        why_not = barred(bar(look, c, "heroic", stim=True))
+        yield _attack_form(look, c, "Heroic attack with a stim", kind, why_not, stim=True)
+    why_not = barred(stances.rooted(c), _any_of(look, c, "major"))
+    yield _attack_form(look, c, f"Charge{unarmed}", melee, why_not, charge=True, **hands)
+    if look.focused(DeckFight):
+        yield _attack_form(look, c, f"Opportunity attack{unarmed}", melee, "", action="opportunity", **hands)
+    if primary:
+        yield _attack_form(look, c, "Unarmed attack", "melee", close, weapon=strikes.UNARMED)
+        yield _attack_form(look, c, "Other attack", "any", close)
+    if "throw" not in c.sheet.lacks:
+        yield _attack_form(look, c, "Attack by throwing", "ranged", far, weapon=strikes.THROWN)
+
+
+def _about(feature: Feature) -> str:
+    mana = f", {feature.mana} mana" if feature.mana else ""
+    return f"{feature.kind.capitalize()}{mana}. {feature.text}".strip()
+
+
+def _stim(c: Creature, action: Action) -> tuple[str, ...]:
+    return ("stim",) if action == "heroic" and gear.ready_stim(c) else ()
+
+
+def _standard(look: GameLook, c: Creature) -> Iterator[Offer]:
+    lacks, minor = c.sheet.lacks, bar(look, c, "minor")
+    mine: dict[str, Any] = {"who": c.id, "group": "Actions"}
+    moves: tuple[Action, ...] = ("minor", "major") if look.focused(DeckFight) and "move" not in lacks else ()
+    for action in moves:
+        speed = c.stats.get(f"{action}_speed")
+        hint = "" if speed is None else f"Up to {plural(speed, 'space')}."
+        why_not = barred(actions.move_bar(c), bar(look, c, action))
+        move = actions.Move.offer(f"{action.capitalize()} move", action=action, hint=hint, barred=why_not, **mine)
+        yield _now(look, c, move)
+    if "all_out_defense" not in lacks and not c.condition(stances.ALL_OUT_DEFENSE):
+        hint = "+2 on your next agility defence, at the cost of your major action."
+        yield defence.AllOutDefense.offer("All Out Defense", hint=hint, barred=barred(defence.bar(look, c)), **mine)
+    if len(c.sheet.weapons) > 1 and "change_weapons" not in lacks:
+        why_not = barred(gear.change_bar(look, c), bar(look, c, "major"))
+        yield gear.ChangeWeapons.form("Change weapons", barred=why_not, **mine)
+    if "push" not in lacks:
+        yield actions.Push.form("Push", barred=barred(actions.push_bar(look, c), minor), **mine)
+    if "grapple" not in lacks:
+        yield actions.Grapple.form("Grapple", barred=barred(minor), **mine)
+    if "throw" not in lacks:
+        reach = c.stats.get("strength")
+        hint = "" if reach is None else f"Up to {plural(actions.THROW_RANGE + reach, 'space')}."
+        yield actions.Throw.form("Throw", hint=hint, barred=barred(minor), **mine)
+    yield actions.Act.form("Other action", fields=("action", "what", *_stim(c, "heroic")), **mine)
+
+
+def _stances(look: GameLook, c: Creature) -> Iterator[Offer]:
+    def stance(label: str, change: actions.Change, *fields: str) -> Offer:
+        why_not = barred(actions.stance_bar(look, c, change), bar(look, c, "minor"))
+        return actions.Stance.offer(
+            label, who=c.id, change=change, form=bool(fields), fields=fields, group="Cover", barred=why_not
+        )
+
+    yield actions.Terrain.form("Cover and concealment", who=c.id, group="Cover")
+    if "stances" in c.sheet.lacks:
+        return
+    if c.condition(stances.TAKING_COVER):
+        yield _now(look, c, stance("Leave cover", "leave_cover"))
+        yield stance("Cover crawl", "crawl", "cover")
+    else:
+        yield stance("Take cover", "take_cover", "cover")
+    if c.condition(stances.FIRING_POSITION):
+        yield _now(look, c, stance("Exit firing position", "exit_firing"))
+        yield stance("Turn left", "turn_left")
+        yield stance("Turn right", "turn_right")
+    else:
+        yield stance("Firing position", "enter_firing", "facing", "cover")
+
+
+def _gear(look: GameLook, c: Creature) -> Iterator[Offer]:
+    for feature in c.sheet.features:
+        if feature.kind != "static" and not feature.damage:
+            stim = bool(_stim(c, feature.kind)) and not heroic_left(c)
+            yield gear.UseFeature.offer(
+                feature.name + " with a stim" * stim,
+                who=c.id,
+                feature=feature.name,
+                stim=stim,
+                group="Features",
+                hint=_about(feature),
+                barred=barred(bar(look, c, feature.kind, stim=stim), gear.mana_bar(c, feature)),
+            )
+    offered = set()
+    for item in (*c.sheet.ready, *(() if look.focused(DeckFight) else c.sheet.inventory)):
+        if item.quantity and item.use != "stim" and item.name not in offered:
+            offered.add(item.name)
+            why_not = barred(bar(look, c, item.use))
+            label = f"{item.name} ({item.quantity})"
+            offer = gear.UseItem.form(label, who=c.id, item=item.name, group="Consumables", barred=why_not)
+            yield _now(look, c, offer) if item.use == "minor" else offer
+    if c.sheet.inventory:
+        yield gear.Restock.offer("Refill slots", who=c.id, group="Consumables", barred=barred(gear.restock_bar(look)))
+
+
+def _care(look: GameLook, c: Creature) -> Iterator[Offer]:
+    calm = not look.focused(DeckFight)
+    if recovery.is_dying(c) and look.viewer.gm:
+        yield recovery.FirstAid.form("First aid", target=c.id, group="Dying", main=calm)
+        yield recovery.Revive.form("Revive", target=c.id, group="Dying", main=calm)
+    elif c.status == "up" and c.stats.get("healing_expertise") and any(map(recovery.is_dying, look.cast)):
+        why_not = barred(recovery.aid_bar(look, c))
+        yield recovery.FirstAid.form("Give first aid", who=c.id, group="Dying", main=calm, barred=why_not)

@@ -1,0 +1,141 @@
+"""First aid for the dying, revival, and long rests."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar
+
+from rules.core import conditions
+from rules.core.blocks import Fact
+from rules.core.campaign import skip_time
+from rules.core.clock import HOUR_S, MINUTE_S
+from rules.core.command import Command
+from rules.core.health import heal, set_status
+from rules.core.state import Condition
+from rules.core.values import Number, Positive, Several, Who, about, pick, plural
+from rules.galactic_adventures import budget
+from rules.galactic_adventures.actions import check
+from rules.galactic_adventures.fight import DeckFight
+from rules.galactic_adventures.sheet import Bar, Creature, GameLook, GameTable
+
+KEPT_ALIVE = "Kept alive"
+FIRST_AID_S = 5 * MINUTE_S  # GA-74
+FIRST_AID_DIFFICULTY = 8
+REVIVAL_CREDITS = 100  # GA-75
+LONG_REST_S = 8 * HOUR_S  # GA-76
+
+Patient = Annotated[Who, about("Patient"), pick("dying")]
+
+
+def is_dying(c: Creature) -> bool:
+    return c.status in ("dying", "stable")
+
+
+def aid_bar(look: GameLook, medic: Creature) -> Bar | None:
+    if medic.stats.get("healing_expertise", 1) < 1:  # if it is not on the sheet it is asked for
+        return "GA-74", f"{medic.name} has no healing expertise."
+    if look.focused(DeckFight):
+        return "GA-74", "First aid takes 5 minutes, so end the fight first."
+    return budget.unable(medic)
+
+
+class FirstAid(Command, frozen=True):
+    """Five minutes and a healing check. On 8 or more the patient lives that many hours; on 7 or less they die."""
+
+    who: Annotated[Who, about("Given by")]
+    target: Patient
+    modifier: Annotated[Number, about("Healing check modifier")] = 0
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: GameTable) -> None:
+        medic, patient = t.find(self.who), t.find(self.target)
+        t.require(is_dying(patient), "GA-74", f"{patient.name} is not dying.")
+        budget.enforce(t, aid_bar(t, medic))
+        t.need((medic, "healing_expertise"))
+        budget.enforce(t, aid_bar(t, t.now(medic)))
+        hours, shown = check(t, medic, "check", f"{medic.name}'s healing check", self.modifier)
+        skip_time(t, FIRST_AID_S)
+        if hours < FIRST_AID_DIFFICULTY:
+            t.say(medic, " gives ", patient, " first aid", shown, ", and it fails.", lead=True)
+            set_status(t, patient, "dead")
+        else:
+            t.say(medic, " gives ", patient, " first aid", shown, f": {plural(hours, 'hour')} to live.", lead=True)
+            conditions.apply(t, patient, KEPT_ALIVE, "time", seconds=FIRST_AID_S + hours * HOUR_S)
+
+    def preview(self, t: GameTable) -> Sequence[Fact]:
+        failing = min(20, max(0, FIRST_AID_DIFFICULTY - 1 - self.modifier))
+        return [Fact("Patient dies", f"{5 * failing}%", "bad" if failing else "good")]
+
+
+def time_is_up(t: GameTable, c: Creature, condition: Condition) -> None:
+    """The hours have run out, as opposed to someone taking the countdown off (GA-G26)."""
+    ran_out = condition.ends_at_s is not None and condition.ends_at_s <= t.state.clock_s
+    if condition.name == KEPT_ALIVE and ran_out and is_dying(c):
+        set_status(t, c, "dead")
+
+
+class Revive(Command, frozen=True, kw_only=True):
+    """The medical bay's revive roll. With no bay it needs healing expertise 3, comfort and 100 credits."""
+
+    target: Patient
+    difficulty: Annotated[Number, about("Difficulty", "The rulebook gives none, so it is yours to set.")]
+    medic: Annotated[Who | None, about("Without a bay, by", "Leave it empty in a medical bay.")] = None
+    comfortable: Annotated[bool, about("On a ship or station")] = True
+    modifier: Annotated[Number, about("Other modifier")] = 0
+    health: Annotated[Positive, about("Health restored")] = 1
+
+    def run(self, t: GameTable) -> None:
+        patient, medic = t.find(self.target), t.find(self.medic) if self.medic else None
+        t.require(is_dying(patient), "GA-75", f"{patient.name} is not dying.")
+        bonus = self._supplies(t, medic) if medic else 0
+        total, shown = check(t, medic, "revive", "The revive roll", bonus + self.modifier)
+        revived = total >= self.difficulty
+        outcome = f" against {self.difficulty}: {'success' if revived else 'failure'}."
+        t.say(medic or "The medical bay", " tries to revive ", patient, shown, outcome, lead=True)
+        if revived:
+            set_status(t, t.update(patient, health=min(self.health, patient.max_health or self.health)), "up")
+
+    def _supplies(self, t: GameTable, medic: Creature) -> int:
+        """Spends the credits, and gives the medic's bonus (GA-75, GA-G27)."""
+        budget.enforce(t, budget.unable(medic))
+        expertise, credits = t.need((medic, "healing_expertise"), (medic, "credits"))
+        t.require(expertise >= 3, "GA-75", f"Below healing expertise 3, {medic.name} needs a medical bay.")
+        t.require(self.comfortable, "GA-75", "Revival needs comfortable surroundings, such as a ship or station.")
+        t.require(credits >= REVIVAL_CREDITS, "GA-75", f"The supplies cost {REVIVAL_CREDITS} credits.")
+        spent = max(0, min(credits, REVIVAL_CREDITS))
+        t.update(medic, stats={**t.now(medic).stats, "credits": credits - spent})
+        t.say(medic, f" spends {spent} credits on supplies.")
+        return max(0, min(expertise, 5) - 2)
+
+
+def rest_bar(look: GameLook) -> Bar | None:
+    return ("GA-76", "Nobody can rest during a fight. End it first.") if look.focused(DeckFight) else None
+
+
+class LongRest(Command, frozen=True):
+    """Eight hours. Each regains health equal to their level, and all mana and heroic uses; temporary health goes."""
+
+    comfortable: Annotated[bool, about("Somewhere comfortable", "A well-equipped ship or station heals double.")] = (
+        False
+    )
+    only: Annotated[Several, about("Only these", "By default the party and its allies.")] = ()
+
+    def run(self, t: GameTable) -> None:
+        budget.enforce(t, rest_bar(t))
+        resting = [t.find(who) for who in dict.fromkeys(self.only)] or [c for c in t.everyone if c.side != "foe"]
+        resting = [c for c in resting if c.status != "dead"]
+        wounded = [c for c in resting if not is_dying(c) and c.health is not None and c.health < (c.max_health or 0)]
+        levels = t.need(*((c, "level") for c in wounded))
+        t.say(f"A long rest{', in comfort' * self.comfortable}: 8 hours pass.")
+        for c in resting:
+            t.update(t.update_sheet(c, heroic_spent=0, mana_spent=0), temp_health=0)
+        for c, level in zip(wounded, levels, strict=True):
+            heal(t, c, max(0, level) * (2 if self.comfortable else 1))
+        skip_time(t, LONG_REST_S)
+
+    def preview(self, t: GameTable) -> Sequence[Fact]:
+        facts = []
+        for c in filter(is_dying, t.cast):
+            aid = c.condition(KEPT_ALIVE)
+            dies = aid and aid.ends_at_s is not None and aid.ends_at_s <= t.state.clock_s + LONG_REST_S
+            facts.append(Fact(c.name, "dies before the rest is over" if dies else "is dying, and will not heal", "bad"))
+        return facts

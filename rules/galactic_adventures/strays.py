@@ -1,0 +1,81 @@
+"""Where a missed shot goes (GA-32, GA-G15)."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from rules.core.asks import Throw
+from rules.core.blocks import Offer
+from rules.core.command import Choice, Command
+from rules.core.look import AnyLook
+from rules.core.refusals import Invalid, Refusal
+from rules.core.state import Draft
+from rules.core.values import MAX_COMBATANTS, Who, about
+from rules.galactic_adventures import strikes
+from rules.galactic_adventures.fight import DeckFight, Miss
+from rules.galactic_adventures.sheet import Creature, GameLook, GameTable
+
+
+class StrayShot(Command, frozen=True):
+    """Everyone next to the target rolls agility. The lowest is hit if they roll below the shot."""
+
+    who: Who
+    target: Who
+    adjacent: Annotated[tuple[Who, ...], Meta(min_length=1, max_length=MAX_COMBATANTS), about("Next to the target")]
+
+    by_seat: ClassVar[bool] = True
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        apart = (draft.get("who"), draft.get("target"))
+        return [Choice(c.id, c.name) for c in look.cast if c.id not in apart and not c.away and _in_play(c)]
+
+    def run(self, t: GameTable) -> None:
+        c, target = t.find(self.who), t.find(self.target)
+        miss = _take_miss(t, c, target)
+        near = [t.find(who) for who in dict.fromkeys(self.adjacent) if who not in (c.id, target.id)]
+        if not near:
+            raise Invalid("Name someone next to the target other than the shooter.")
+        t.need(*(need for each in near for need in ((each, "agility"), *strikes.damage_needs(each, miss.ignores))))
+        rolls = t.rolls(
+            [Throw(f"agility:{each.id}", "1d20", each, f"{each.name} dodges a stray shot") for each in near]
+        )
+        totals = {}
+        for each, roll in zip(near, rolls, strict=True):
+            agility = t.stat(each, "agility")
+            totals[each.id] = roll.total + agility
+            t.say(each, " rolls agility", t.numbers(each, f": {strikes.working(roll.total, [(agility, '')])}"), ".")
+        lowest = [each for each in near if totals[each.id] == min(totals.values())]
+        if len(lowest) > 1:
+            tie = t.roll("tie", f"1d{len(lowest)}", None, "Who is at risk", box=True, secret=True)
+            lowest = [lowest[tie.total - 1]]
+        victim, shot = lowest[0], t.numbers(c, f" of {miss.total}")
+        if totals[victim.id] >= miss.total:
+            t.say(c, "'s stray shot", shot, " hits nobody.", lead=True)
+            return
+        t.say(c, "'s stray shot", shot, " hits ", victim, ".", lead=True)
+        damage = t.roll("damage", miss.damage, c, f"{c.name}'s damage", total_ok=True)
+        t.say(c, f"'s damage: {damage}.", secret=victim.hidden or not t.is_open(c))
+        strikes.wound(t, c, victim, damage.total, strikes.toughness(t, t.now(victim), miss.ignores))
+
+
+def offers(look: GameLook, fight: DeckFight) -> Iterator[Offer]:
+    for miss in fight.misses:
+        c, target = look.get(miss.who), look.get(miss.target)
+        if c and target and look.owns(c) and look.sees(target):
+            hint = f"{c.name} missed. Is anyone next to {target.name}?"
+            yield StrayShot.form(f"Stray shot near {target.name}", who=c.id, target=target.id, main=True, hint=hint)
+
+
+def _in_play(c: Creature) -> bool:
+    return c.status not in ("out", "dead")
+
+
+def _take_miss(t: GameTable, c: Creature, target: Creature) -> Miss:
+    fight = t.scene(DeckFight)
+    for miss in fight.misses:
+        if (miss.who, miss.target) == (c.id, target.id):
+            t.update_scene(fight, misses=tuple(each for each in fight.misses if each is not miss))
+            return miss
+    raise Refusal(f"{c.name} has no missed shot at {target.name} on this card.", "unknown_id")

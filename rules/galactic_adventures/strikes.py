@@ -1,0 +1,133 @@
+"""The arithmetic of one attack: what it is made with, how each target meets it, the odds, and the damage."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from msgspec import Struct
+
+from rules.core import odds
+from rules.core.blocks import Fact
+from rules.core.dice import Dice, parse
+from rules.core.health import Hit, hurt
+from rules.core.refusals import Refusal
+from rules.galactic_adventures.sheet import Creature, Feature, GameLook, GameTable, Ignores
+
+UNARMED = "Unarmed"
+THROWN = "Thrown object"
+EDGE = 2  # advantage, an exposed target and firing position are each worth this (GA-21, GA-37, GA-40)
+
+Term = tuple[int, str]  # a number added to a roll, and what to call it in the working
+
+
+class Means(Struct, frozen=True):
+    """What an attack is made with."""
+
+    name: str
+    dice: Dice
+    ranged: bool = False
+    ignores: Ignores = ()
+    feature: Feature | None = None
+    bare: bool = False  # its damage takes no bonuses (GA-G20)
+
+    @property
+    def melee(self) -> bool:
+        return not self.ranged and self.feature is None
+
+    @property
+    def stats(self) -> tuple[str, str]:
+        """What the attacker and the defender add (GA-20, GA-G16)."""
+        if self.feature:
+            return "intelligence", "willpower"
+        return ("aim", "tactics") if self.ranged else ("skill", "agility")
+
+
+class Exchange(Struct, frozen=True):
+    """The attack against one target, ready to roll."""
+
+    target: Creature
+    attack: tuple[Term, ...]
+    defence: tuple[Term, ...]
+    block: int
+    blocked_by: str
+    damage: tuple[Term, ...]
+    toughness: int
+
+    def hits(self, attack_face: int, defence_face: int) -> bool:
+        """A tie misses, and a face at or below the block misses whatever the totals (GA-19, GA-22)."""
+        return defence_face > self.block and attack_face + total(self.attack) > defence_face + total(self.defence)
+
+    def hit_chance(self) -> Fraction:
+        return Fraction(sum(self.hits(a, d) for a in range(1, 21) for d in range(1, 21)), 400)
+
+
+def total(terms: Sequence[Term]) -> int:
+    return sum(value for value, _ in terms)
+
+
+def added(terms: Sequence[Term]) -> str:
+    return "".join(f"{value:+}{f' ({why})' if why else ''}" for value, why in terms)
+
+
+def working(face: int, terms: Sequence[Term]) -> str:
+    return f"{face}{added(terms)}={face + total(terms)}" if terms else str(face)
+
+
+def means(t: GameTable, c: Creature, name: str, damage: str, ranged: bool) -> Means:
+    """`damage` stands in for a weapon. With neither that nor a name it is the primary weapon, or bare hands."""
+    if damage:
+        return Means(name, parse(damage).exploding(), ranged)
+    primary = c.sheet.primary
+    if not name:
+        usable = [w.name for w in (*c.sheet.held, *c.sheet.weapons) if w.ranged or not ranged]
+        name = next(iter(usable), THROWN if ranged else UNARMED)
+    for weapon in (*c.sheet.held, *c.sheet.weapons):
+        if weapon.name.casefold() == name.casefold():
+            t.require(weapon == primary, "GA-5", f"{weapon.name} is not {c.name}'s primary weapon in hand.")
+            return Means(weapon.name, parse(weapon.damage).exploding(), weapon.ranged, weapon.ignores)
+    for feature in c.sheet.features:
+        if feature.damage and feature.name.casefold() == name.casefold():
+            return Means(feature.name, parse(feature.damage).exploding(), ranged, feature.ignores, feature)
+    if name.casefold() == UNARMED.casefold():
+        return Means(UNARMED, Dice())  # GA-56: strength alone
+    if name.casefold() == THROWN.casefold():
+        return Means(THROWN, parse("1d4!"), ranged=True, bare=True)  # GA-57
+    raise Refusal(f"{c.name} has no weapon or ability attack called “{name}”.", "unknown_id")
+
+
+def block(look: GameLook, sources: Sequence[Term]) -> Term:
+    """The highest of those that apply or, if the table prefers, their sum (GA-G10)."""
+    present = [source for source in sources if source[0] > 0]
+    if look.options.blocks_add:
+        return total(present), " and ".join(why for _, why in present)
+    return max(present, key=lambda source: source[0], default=(0, ""))
+
+
+def damage_needs(c: Creature, ignores: Ignores) -> list[tuple[Creature, str]]:
+    return [(c, "health")] if "toughness" in ignores else [(c, "toughness"), (c, "health")]
+
+
+def toughness(t: GameTable, c: Creature, ignores: Ignores) -> int:
+    """Armor is a part of toughness, so no more of it can be ignored than there is toughness (GA-27)."""
+    if "toughness" in ignores:
+        return 0
+    whole = t.stat(c, "toughness")
+    return whole - max(0, min(whole, c.stats.get("armor", 0))) if "armor" in ignores else whole
+
+
+def wound(t: GameTable, attacker: Creature, target: Creature, rolled: int, tough: int) -> None:
+    """GA-25, GA-G19."""
+    rolled = max(0, rolled)
+    hurt(t, target, Hit(max(0, rolled - tough), rolled, f"{rolled} - {tough} toughness" if tough else "", attacker))
+
+
+def forecast(dice: Dice, exchange: Exchange) -> Iterator[Fact]:
+    """The exact odds, leaving out any that the dice are too many to work out."""
+    chance, target = exchange.hit_chance(), exchange.target
+    yield Fact("To hit", odds.percent(chance))
+    dice = dice.plus(total(exchange.damage))
+    if (mean := odds.mean(dice, less=exchange.toughness, floor=0)) is not None:
+        yield Fact("Mean damage", f"{float(mean):.1f} on a hit")
+    if target.status == "up" and target.health is not None:
+        drop = odds.at_least(dice, max(1, target.health) + target.temp_health + exchange.toughness)
+        if drop is not None:
+            yield Fact("To drop", odds.percent(chance * drop))
