@@ -31,7 +31,7 @@ def _announcement(wanted: Announce) -> Announcement:
     text = " ".join(wanted.text.split())
     if not 0 < len(text) <= MAX_ANNOUNCEMENT:
         raise Invalid(f"An announcement has 1 to {MAX_ANNOUNCEMENT} characters, and this has {len(text)}.")
-    return Announcement(wanted.request_id or secrets.token_hex(8), text)
+    return Announcement(_digest(f"{wanted.request_id or secrets.token_hex(8)} {text}")[:16], text)
 
 
 def routes(token: str, announce: Callable[[Announcement], None]) -> Blueprint:
@@ -48,7 +48,7 @@ def routes(token: str, announce: Callable[[Announcement], None]) -> Blueprint:
         return render(
             "hall/announce.html",
             problem.status if problem else 200,
-            id=secrets.token_hex(8),  # a form sent twice is one announcement
+            id=request.form.get("id") or secrets.token_hex(8),  # a form sent twice is one announcement
             text=request.form.get("text", ""),
             limit=MAX_ANNOUNCEMENT,
             organiser=remembered(),
