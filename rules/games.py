@@ -7,6 +7,9 @@ from rules.core.refusals import Invalid
 
 TITLES = {
     "galactic-adventures": "Galactic Adventures",
+    "galactic-game": "The Galactic Game",
+    "esper-genesis": "Esper Genesis",
+    "effect-d20": "Effect d20",
 }
 DEFAULT = next(iter(TITLES))
 

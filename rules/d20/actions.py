@@ -1,0 +1,284 @@
+"""The standard actions, movement, shoves and grapples (GG-31, GG-32)."""
+
+from typing import Annotated, ClassVar, Literal
+
+from rules.core import conditions
+from rules.core.command import Command
+from rules.core.fight import Fight
+from rules.core.health import set_status
+from rules.core.refusals import Invalid
+from rules.core.state import Until
+from rules.core.table import AnyTable
+from rules.core.values import Line, Positive, Who, about
+from rules.d20 import breath, budget, effects, numbers, rolls
+from rules.d20.effects import flagged
+from rules.d20.rolls import Edge, edge
+from rules.d20.ruleset import ruleset
+from rules.d20.sheet import SIZES, Creature
+
+Paid = Annotated[Literal["action", "bonus_action", "reaction"], about("As")]
+STABILIZE_DC = 10
+
+_DOES = {
+    "dash": "dashes",
+    "disengage": "disengages",
+    "dodge": "dodges",
+    "ready": "readies an action",
+    "search": "searches",
+    "influence": "makes a request",
+    "improvise": "improvises",
+    "use_object": "uses an object",
+    "interact": "handles an object",
+    "quick_use": "uses an item",
+    "reload": "reloads",
+    "bonus_action": "takes a bonus action",
+    "reaction": "reacts",
+}
+Deed = Literal[
+    "dash",
+    "disengage",
+    "dodge",
+    "ready",
+    "search",
+    "influence",
+    "improvise",
+    "use_object",
+    "interact",
+    "quick_use",
+    "reload",
+    "bonus_action",
+    "reaction",
+]
+COSTS = {
+    "interact": "interaction",
+    "quick_use": "bonus_action",
+    "reload": "bonus_action",
+    "bonus_action": "bonus_action",
+    "reaction": "reaction",
+}
+
+
+class OnTurn(Command, frozen=True, kw_only=True):
+    who: Who
+
+    by_seat: ClassVar[bool] = True
+
+
+class Act(OnTurn, frozen=True, kw_only=True):
+    """A standard action that needs no roll of its own."""
+
+    action: Deed
+    note: Annotated[Line, about("What", "For Ready: the trigger and the action.")] = ""
+    cost: Annotated[Paid | None, about("As", "Where an item or feature states another cost.")] = None
+
+    def check(self, t: AnyTable, c: Creature) -> None:
+        """A game's own objections."""
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        self.check(t, c)
+        part = self.cost or COSTS.get(self.action, "action")
+        if part == "interaction" and part in budget.spent(t, c).parts:
+            part = "action"
+        budget.spend(t, c, part)
+        t.say(c, f" {_DOES[self.action]}", t.numbers(c, f": {self.note}") if self.note else "", ".", lead=True)
+        if self.action == "dash":
+            budget.note(t, c, dashes=budget.spent(t, c).dashes + 1)
+        elif self.action == "disengage":
+            conditions.apply(t, c, "Disengaged", "turn_end", rounds=int(not budget.has_turn(t, c)))
+        elif self.action in ("dodge", "ready"):
+            conditions.apply(t, c, "Dodging" if self.action == "dodge" else "Readied", "turn_start")
+
+
+def move(t: AnyTable, c: Creature, feet: int) -> None:
+    budget.spend(t, c, "move")
+    if budget.has_turn(t, c):
+        used = budget.spent(t, c)
+        left = effects.speed_ft(t, effects.openly(t, c), t.stat(c, "speed")) * (1 + used.dashes) - used.moved_ft
+        t.require(feet <= left, ruleset(t).cite("turn"), f"{c.name} has {max(0, left)} ft of movement left.")
+        budget.note(t, c, moved_ft=used.moved_ft + feet)
+
+
+def half_speed_ft(t: AnyTable, c: Creature) -> int:
+    return effects.speed_ft(t, c, t.stat(c, "speed")) // 2
+
+
+class Move(OnTurn, frozen=True, kw_only=True):
+    """Counts movement, for tables that want it counted. It may be split around the turn's other parts."""
+
+    feet: Positive = 5
+    difficult: Annotated[bool, about("Difficult terrain", "Each foot costs two.")] = False
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        move(t, c, self.feet * (1 + self.difficult))
+        t.say(c, f" moves {self.feet} ft.")
+
+
+class StandUp(OnTurn, frozen=True, kw_only=True):
+    """Ends Prone, for half of one's speed."""
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        prone = effects.openly(t, c).condition("Prone")
+        t.require(prone, "", f"{c.name} is not prone.")
+        if "speed" in c.stats:
+            move(t, c, half_speed_ft(t, c))
+        else:
+            budget.spend(t, c, "move")
+        t.say(c, " stands up.")
+        conditions.remove(t, c, prone, quietly=True)
+
+
+class Help(OnTurn, frozen=True, kw_only=True):
+    """Advantage on an ally's next check, or on their next attack against a creature within 5 ft of the helper."""
+
+    ally: Who
+    against: Annotated[Who | None, about("To attack", "Left empty, it is help with a check.")] = None
+
+    def run(self, t: AnyTable) -> None:
+        c, ally = t.find(self.who), t.find(self.ally)
+        if c.id == ally.id:
+            raise Invalid("Help is for someone else.")
+        budget.spend(t, c, "action")
+        t.say(c, " helps ", ally, ".", lead=True)
+        self.grant(t, c, ally)
+
+    def grant(self, t: AnyTable, c: Creature, ally: Creature) -> None:
+        foe = t.find(self.against) if self.against else None
+        flags = flagged(f"helped_against:{foe.id}" if foe else "advantage:check", "once")
+        secret = c.hidden or bool(foe and foe.hidden)
+        lasts: Until = "turn_start" if t.focused(Fight) else "removed"
+        conditions.apply(
+            t, ally, "Helped to attack" if foe else "Helped", lasts, anchor=c.id, data=flags, secret=secret
+        )
+
+
+def passive_perception(t: AnyTable, c: Creature) -> int | None:
+    known = numbers.known_bonus(t, c, numbers.trial_named(t, "Perception", "wisdom"))
+    return None if known is None else rolls.attempt(t, c, numbers.trial_named(t, "Perception", "wisdom")).passive
+
+
+class Hide(OnTurn, frozen=True, kw_only=True):
+    """Stealth against the other side's passive Perception. It needs cover or heavy obscurement."""
+
+    edge: Edge = "normal"
+    cost: Paid = "action"
+
+    def run(self, t: AnyTable) -> None:
+        c, trial = t.find(self.who), numbers.trial_named(t, "Stealth", "dexterity")
+        budget.spend(t, c, self.cost)
+        result = rolls.roll(t, f"check:{c.id}", rolls.attempt(t, c, trial, edge(self.edge)))
+        others = [each for each in t.everyone if each.active and (each.side == "foe") != (c.side == "foe")]
+        scores = [(each, passive_perception(t, each)) for each in others]
+        margin = ruleset(t).hiding_margin(t)
+        noticing = [each for each, score in scores if score is not None and not result.meets(t, score + margin)]
+        seen = any(not each.hidden for each in noticing)
+        t.say(c, f" tries to hide, {trial}", result.told(t), ": noticed." if seen else ": hidden.", lead=True)
+        if scores:
+            told = ", ".join(
+                f"{x.name} {'not entered' if n is None else n}{' (notices)' * (x in noticing)}" for x, n in scores
+            )
+            t.say(f"Passive Perception: {told}.", secret=True)
+        if not seen:
+            conditions.apply(t, c, "Hiding", data={"stealth": result.total})
+
+
+class Search(OnTurn, frozen=True, kw_only=True):
+    """A check to find something. Perception also finds whoever is hiding, if it meets their Stealth."""
+
+    skill: Literal["Perception", "Investigation", "Insight", "Survival"] = "Perception"
+    edge: Edge = "normal"
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        budget.spend(t, c, "action")
+        trial = numbers.trial_named(t, self.skill, "intelligence" if self.skill == "Investigation" else "wisdom")
+        result = rolls.roll(t, f"check:{c.id}", rolls.attempt(t, c, trial, edge(self.edge)))
+        t.say(c, f" searches, {trial}", result.told(t), ".", lead=True)
+        for other in t.everyone if self.skill == "Perception" else ():
+            hiding = other.condition("Hiding")
+            opposed = (other.side == "foe") != (c.side == "foe")
+            if hiding and opposed and "stealth" in hiding.data and result.meets(t, hiding.data["stealth"]):
+                t.say(c, " finds ", other, ".")
+                if not c.hidden:
+                    conditions.remove(t, other, hiding)
+
+
+def _tussle(t: AnyTable, seeker: Creature, holder: Creature, *, seeker_chooses: bool) -> bool:
+    athletics, acrobatics = (
+        numbers.trial_named(t, *each) for each in (("Athletics", "strength"), ("Acrobatics", "dexterity"))
+    )
+    chooser, other = (seeker, holder) if seeker_chooses else (holder, seeker)
+    t.need(
+        *(
+            n
+            for c, x in ((other, athletics), (chooser, athletics), (chooser, acrobatics))
+            for n in numbers.bonus_needs(t, c, x)
+        )
+    )
+    chosen = rolls.attempt(t, chooser, max(athletics, acrobatics, key=lambda trial: numbers.bonus(t, chooser, trial)))
+    plain = rolls.attempt(t, other, athletics)
+    return rolls.contest(t, chosen, plain) if seeker_chooses else rolls.contest(t, plain, chosen)
+
+
+class Wrestle(OnTurn, frozen=True, kw_only=True):
+    """In place of one attack: Athletics against the target's better of Athletics and Acrobatics."""
+
+    target: Who
+    aim: Annotated[Literal["grapple", "knock_prone", "push"], about("To", "A grapple needs a free hand.")] = "grapple"
+
+    def run(self, t: AnyTable) -> None:
+        c, target = t.find(self.who), t.find(self.target)
+        if c.id == target.id:
+            raise Invalid("This needs a target other than oneself.")
+        small_enough = SIZES.index(target.sheet.size) <= SIZES.index(c.sheet.size) + 1
+        t.require(small_enough, ruleset(t).cite("grapple"), f"{target.name} is more than one size larger.")
+        budget.spend(t, c, "attack")
+        t.say(c, " tries to grapple " if self.aim == "grapple" else " tries to shove ", target, ".", lead=True)
+        if not _tussle(t, c, target, seeker_chooses=False):
+            return
+        if self.aim == "push":
+            t.say(target, " is pushed 5 ft.")
+        else:
+            effects.inflict(t, t.now(target), "Grappled" if self.aim == "grapple" else "Prone")
+
+
+class Escape(OnTurn, frozen=True, kw_only=True):
+    """An action: the better of Athletics and Acrobatics against the grappler's Athletics."""
+
+    target: Annotated[Who, about("From")]
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        grappled = effects.openly(t, c).condition("Grappled")
+        t.require(grappled, ruleset(t).cite("grapple"), f"{c.name} is not grappled.")
+        budget.spend(t, c, "action")
+        if _tussle(t, c, t.find(self.target), seeker_chooses=True):
+            conditions.remove(t, c, grappled)
+
+
+class Stabilize(OnTurn, frozen=True, kw_only=True):
+    """An action and DC 10 Wisdom (Medicine), on someone dying within 5 ft. Their hit points stay as they are."""
+
+    target: Who
+    edge: Edge = "normal"
+
+    def run(self, t: AnyTable) -> None:
+        c, target, rules = t.find(self.who), t.find(self.target), ruleset(t)
+        t.require(target.status == "dying", rules.cite("stabilize"), f"{target.name} is not dying.")
+        if stopped := effects.has(t, effects.openly(t, target), "no_healing"):
+            t.require(False, rules.cite("suffocation"), f"{target.name} cannot be stabilized: {stopped.why}.")
+        budget.spend(t, c, "action")
+        if rolls.check(t, c, "Medicine", STABILIZE_DC, "first aid", ability="wisdom", edges=edge(self.edge)):
+            set_status(t, target, "stable")
+
+
+class Air(Command, frozen=True):
+    """Someone has run out of breath, or can breathe again."""
+
+    who: Who
+    breathing: bool = False
+
+    def run(self, t: AnyTable) -> None:
+        (breath.breathe if self.breathing else breath.run_out)(t, t.find(self.who))

@@ -1,0 +1,172 @@
+"""One effect on many targets, limited-use features, and the save that holds concentration."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from rules.core import conditions, odds
+from rules.core.blocks import Fact
+from rules.core.command import Command
+from rules.core.refusals import Invalid, Refusal
+from rules.core.table import AnyTable
+from rules.core.values import Amount, Name, Number, Several, Value, Who, Word, about, pick
+from rules.d20 import attacks, budget, damage, effects, numbers, rolls, supplies
+from rules.d20.attacks import COVER_BONUS
+from rules.d20.effects import CONCENTRATING
+from rules.d20.numbers import Trial
+from rules.d20.rolls import Edge, edge
+from rules.d20.ruleset import ruleset
+from rules.d20.sheet import Ability, Creature, TypedDice, portions
+
+Inflicted = Annotated[Word, about("Condition on a failure"), pick("conditions", free=True)]
+Rounds = Annotated[Amount, about("For how many rounds", "0 is until it is removed.")]
+
+
+class Dealt(Value, frozen=True):
+    amount: Amount
+    kind: Word = ""
+
+
+class AreaEffect(Command, frozen=True, kw_only=True):
+    """Damage is rolled once, and each target saves for itself. Without a save, all take it in full."""
+
+    targets: Annotated[Several, Meta(min_length=1)]
+    damage: TypedDice = ""
+    save: Annotated[Ability | None, about("Save")] = None
+    dc: Annotated[Number | None, about("DC")] = None
+    half: Annotated[bool, about("Half on a save", "Otherwise none.")] = True
+    condition: Inflicted = ""
+    rounds: Rounds = 0
+    half_cover: Annotated[Several, about("Behind half cover")] = ()
+    three_quarters_cover: Annotated[Several, about("Behind three-quarters cover")] = ()
+    edge: Annotated[Edge, about("They save with")] = "normal"
+    name: Word = "Effect"
+    source: Annotated[Who | None, about("Caused by")] = None
+
+    def cover(self, who: str) -> int:
+        """GG-39: cover helps Dexterity saves."""
+        cover = "three_quarters" if who in self.three_quarters_cover else "half" if who in self.half_cover else ""
+        return COVER_BONUS.get(cover, 0) if self.save == "dexterity" else 0
+
+    def run(self, t: AnyTable) -> None:
+        if self.save and self.dc is None:
+            raise Invalid("A save needs a DC.")
+        if not (self.damage.strip() or self.condition or self.save):
+            raise Invalid("Give the effect some damage, a save or a condition.")
+        targets = [t.find(who) for who in dict.fromkeys(self.targets)]
+        source, name = t.find(self.source) if self.source else None, self.name or "Effect"
+        amounts, working = damage.roll_damage(t, source, portions(self.damage), name)
+        unseen = all(c.hidden for c in targets) or bool(source and source.hidden)
+        shown = t.numbers(source, f": {working}") if source else f": {working}"
+        t.say(name, shown if working else "", ".", secret=unseen, lead=True)
+        for c in targets:
+            t.queue(
+                SufferEffect(
+                    who=c.id,
+                    name=name,
+                    dealt=tuple(Dealt(*each) for each in amounts),
+                    save=self.save,
+                    dc=self.dc or 0,
+                    half=self.half,
+                    bonus=self.cover(c.id),
+                    edge=self.edge,
+                    condition=self.condition,
+                    rounds=self.rounds,
+                    source=self.source or "",
+                )
+            )
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        facts = []
+        for c in [t.find(who) for who in self.targets[:12]] if self.save and self.dc is not None else ():
+            trial = Trial("save", self.save or "")
+            if numbers.known_bonus(t, c, trial) is not None:
+                attempt = rolls.attempt(t, c, trial, edge(self.edge), self.cover(c.id))
+                facts.append(Fact(f"{c.name} saves", odds.percent(attempt.chance(t, self.dc or 0))))
+        mean = attacks.mean_damage(t, portions(self.damage), None)
+        return [*facts, Fact("Mean damage", f"{float(mean):.1f}")] if mean else facts
+
+
+class SufferEffect(Command, frozen=True, kw_only=True):
+    """One target's part in an area effect."""
+
+    who: Who
+    name: Name
+    dealt: Annotated[tuple[Dealt, ...], Meta(max_length=250)] = ()
+    save: Ability | None = None
+    dc: Number = 0
+    half: bool = True
+    bonus: Number = 0
+    edge: Edge = "normal"
+    condition: Word = ""
+    rounds: Amount = 0
+    source: Word = ""
+
+    def run(self, t: AnyTable) -> None:
+        c, source = t.find(self.who), t.get(self.source)
+        amounts: damage.Amounts = [(each.amount, each.kind) for each in self.dealt]
+        trial, saved = Trial("save", self.save or ""), False
+        t.need(*[(c, "health")] * bool(amounts), *(numbers.bonus_needs(t, c, trial) if self.save else ()))
+        if self.save:
+            hide_dc = bool(source and not t.is_open(source))
+            how = {"edges": edge(self.edge), "extra": self.bonus, "hide_dc": hide_dc}
+            saved = bool(rolls.check(t, c, f"{self.save} save", self.dc, self.name, **how))  # type: ignore[arg-type]
+        if amounts and (self.half or not saved):
+            damage.deal(t, c, damage.halved(amounts) if saved else amounts, source)
+        if self.condition.strip() and not saved:
+            effects.inflict(t, t.now(c), self.condition.strip(), self.rounds)
+
+
+class UseFeature(Command, frozen=True, kw_only=True):
+    """Spends what a trait or action costs. If it calls for a save or deals damage, the targets are dealt with."""
+
+    who: Who
+    feature: Annotated[Name, pick("features")]
+    targets: Several = ()
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        feature = next((each for each in c.sheet.features if each.name.casefold() == self.feature.casefold()), None)
+        if feature is None:
+            raise Refusal(f"{c.name} has nothing called {self.feature}.", "unknown_id")
+        budget.spend(t, c, feature.cost)
+        if feature.cost == "legendary":
+            t.require(not budget.has_turn(t, c), "", "A legendary action comes after another creature's turn.")
+            supplies.use(t, c, supplies.LEGENDARY, feature.legendary_cost)
+        if feature.uses or feature.recharge:
+            supplies.use(t, c, feature.name)
+        t.say(c, f" uses {feature.name}.", lead=True)
+        if self.targets and (feature.save or feature.damage):
+            dc = feature.dc
+            if feature.save and dc is None:
+                raise Refusal(f"{feature.name} needs a DC on {c.name}'s sheet.", "missing_stat")
+            effect = {"damage": feature.damage, "save": feature.save, "dc": dc, "half": feature.half}
+            AreaEffect(targets=self.targets, name=feature.name, source=c.id, **effect).run(t)
+
+
+def concentrate(t: AnyTable, c: Creature) -> None:
+    """GG-66: one at a time."""
+    conditions.remove(t, c, t.now(c).condition(CONCENTRATING))
+    conditions.apply(t, c, CONCENTRATING)
+
+
+class HoldConcentration(Command, frozen=True):
+    """The Constitution save that damage asks of someone who is concentrating."""
+
+    who: Who
+    amount: Amount
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        held = c.condition(CONCENTRATING)
+        if held is None:
+            t.require(t.due, ruleset(t).cite("concentration"), f"{c.name} is not concentrating.")
+            return
+        attempt = rolls.attempt(t, c, Trial("save", "constitution"))
+        result = rolls.roll(t, f"save:{c.id}", attempt, "Constitution save (concentration)", secret=held.secret)
+        dc = max(10, self.amount // 2)
+        if not rolls.judge(t, result, dc, "concentration", secret=held.secret, hide_dc=not t.is_open(c)):
+            conditions.remove(t, c, held)

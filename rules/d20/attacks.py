@@ -1,0 +1,221 @@
+"""The attack roll and its damage. Each game's `Attack` adds how it measures range."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.core import conditions, labels, odds, roster
+from rules.core.blocks import Fact
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.refusals import Forbidden, Invalid, Refusal
+from rules.core.table import AnyTable
+from rules.core.values import Number, Who, Word, about, pick
+from rules.d20 import budget, damage, effects, numbers, rolls
+from rules.d20.numbers import Trial, Wanted
+from rules.d20.rolls import Attempt, Edge, edge
+from rules.d20.ruleset import Mark, ruleset
+from rules.d20.sheet import Creature, Portion, TypedDice, Weapon, portions, written
+
+Cover = Annotated[Literal["none", "half", "three_quarters", "total"] | bool, about("Cover")]
+COVER_BONUS: dict[str | bool, int] = {True: 2, "half": 2, "three_quarters": 5}
+UNARMED = Weapon("Unarmed strike", "1 bludgeoning")
+
+
+class Strike(Struct, frozen=True):
+    """An attack with its numbers worked out."""
+
+    weapon: Weapon
+    attempt: Attempt
+    damage: tuple[Portion, ...]
+    sure_critical: bool
+
+
+def reveal(t: AnyTable, c: Creature) -> Creature:
+    """GG-40: attacking or casting gives away one's position."""
+    before = t.now(c)
+    if before.hidden:
+        t.say(labels.reveal(t, before), " appears.")
+        roster.tell_scenes(t, before, t.now(c))
+    conditions.remove(t, c, before.condition("Hiding"))
+    return t.now(c)
+
+
+def sight_edges(look: AnyLook, c: Creature, target: Creature, *, adjacent: bool) -> list[Mark]:
+    """What the two combatants' conditions do to an attack by one on the other (GG-31, GG-40)."""
+    own, theirs = effects.marks(look, c), effects.marks(look, target)
+    theirs = [replace(mark, why=f"target {mark.why}", spends="") for mark in theirs]
+    unseen = [m for m in own if m.flag == "unseen"] + [m for m in theirs if m.flag == "blind"]
+    unseen += [Mark("", "unseen")] * c.hidden
+    against = [m for m in own if m.flag == "blind"] + [m for m in theirs if m.flag == "unseen"]
+    against += [m for m in theirs if m.flag == "dodging" and not unseen]
+    helped = [m for m in own if m.flag == f"helped_against:{target.id}"]
+    found = [replace(m, flag="advantage") for m in (*unseen, *helped)]
+    found += [replace(m, flag="disadvantage") for m in against]
+    for mark in theirs:
+        when, _, sign = mark.flag.partition(":")
+        if when in ("attacked", "adjacent" if adjacent else "distant") and sign != "critical":
+            found.append(replace(mark, flag=sign))
+    return found
+
+
+def mean_damage(look: AnyLook, dealt: Sequence[Portion], target: Creature | None) -> Fraction | None:
+    """Exact, after the target's defences if one is given. None when the dice are too many to count."""
+    spreads: dict[str, dict[int, Fraction]] = {}
+    for portion in dealt:
+        spread = odds.distribution(portion.dice)
+        if spread is None or len(spread) > 300:
+            return None
+        spreads[portion.kind] = _sum(spreads.get(portion.kind, {0: Fraction(1)}), spread)
+    left = [
+        [(damage.after_defences(look, target, n, kind)[0] if target else n, p) for n, p in spread.items()]
+        for kind, spread in spreads.items()
+    ]
+    threshold = ruleset(look).threshold(target) if target else 0
+    if not threshold:
+        return sum((n * p for each in left for n, p in each), Fraction())
+    total = {0: Fraction(1)}
+    for each in left:
+        total = _sum(total, {n: sum((p for m, p in each if m == n), Fraction()) for n, _ in each})
+    return sum((n * p for n, p in total.items() if n >= threshold), Fraction())
+
+
+def _sum(first: dict[int, Fraction], second: dict[int, Fraction]) -> dict[int, Fraction]:
+    total: dict[int, Fraction] = {}
+    for a, p in first.items():
+        for b, q in second.items():
+            total[a + max(0, b)] = total.get(a + max(0, b), Fraction()) + p * q
+    return total
+
+
+class Attack(Command, frozen=True, kw_only=True):
+    who: Who
+    target: Who
+    weapon: Annotated[Word, pick("attacks"), about("With")] = ""
+    damage: Annotated[TypedDice, about("Other damage", "In place of a weapon. Bare dice get the modifier.")] = ""
+    ranged: bool = False
+    cover: Cover = "none"
+    edge: Edge = "normal"
+    bonus: Annotated[Number, about("Extra to hit")] = 0
+    extra: Annotated[TypedDice, about("Extra damage", "Added to the weapon's: 2d6 fire.")] = ""
+    use: Annotated[Literal["action", "opportunity", "reaction", "bonus_action", "free"], about("As")] = "action"
+
+    by_seat: ClassVar[bool] = True
+
+    def adjacent(self, weapon: Weapon) -> bool:
+        raise NotImplementedError
+
+    def range_edges(self, t: AnyTable, weapon: Weapon) -> list[Mark]:
+        """Also refuses what is out of range."""
+        raise NotImplementedError
+
+    def damage_modifier(self, modifier: int) -> int:
+        return modifier
+
+    def rolled_damage(self, t: AnyTable, strike: Strike, *, critical: bool) -> tuple[Portion, ...]:
+        return tuple(replace(p, dice=damage.doubled(p.dice)) for p in strike.damage) if critical else strike.damage
+
+    def pay(self, t: AnyTable, c: Creature, weapon: Weapon) -> None:
+        if self.use == "opportunity":
+            t.require(not weapon.ranged, ruleset(t).cite("opportunity"), "An opportunity attack is a melee attack.")
+            target = effects.openly(t, t.find(self.target))
+            t.require(not target.condition("Disengaged"), ruleset(t).cite("opportunity"), f"{target.name} disengaged.")
+            blind = effects.has(t, target, "unseen") or effects.has(t, effects.openly(t, c), "blind")
+            t.require(not blind, ruleset(t).cite("opportunity"), f"{c.name} cannot see {target.name}.")
+        if self.use == "free" and not t.viewer.gm:
+            raise Forbidden("Only the GM can give a free attack.")
+        budget.spend(t, c, {"action": "attack", "opportunity": "reaction"}.get(self.use, self.use))
+        if self.use == "action" and weapon.light and budget.has_turn(t, c):
+            budget.note(t, c, light_weapons=(*budget.spent(t, c).light_weapons, weapon.name))
+
+    def chosen_weapon(self, c: Creature) -> Weapon:
+        carried = (*c.sheet.attacks, UNARMED)
+        if self.weapon:
+            weapon = next((each for each in carried if each.name.casefold() == self.weapon.casefold()), None)
+            if weapon is None:
+                raise Refusal(f"{c.name} has no attack called {self.weapon}.", "unknown_id")
+        elif self.damage:
+            weapon = Weapon("Attack", ranged=self.ranged)
+        else:
+            fits = [w for w in carried if (w.ranged or w.thrown or not self.ranged)]
+            fits = [w for w in fits if not (w.ranged and self.use == "opportunity")]
+            if not fits:
+                raise Invalid(f"{c.name} has no such attack on the sheet. Give its damage, such as 1d8.")
+            weapon = fits[0]
+        return replace(weapon, damage=self.damage or weapon.damage)
+
+    def attack_numbers(self, t: AnyTable, c: Creature, weapon: Weapon, others: Wanted) -> tuple[str, int, int]:
+        """GG-36: the ability, the bonus to hit, and the modifier that is still to be added to damage."""
+        abilities = ["dexterity"] if weapon.ranged else ["strength"]
+        abilities = ["strength", "dexterity"] if weapon.finesse else abilities
+        printed = c.stats.get("attack_bonus") if weapon.name == "Attack" else weapon.bonus
+        if printed is not None:
+            t.need(*others)
+            return abilities[-1], printed, 0
+        t.need(*((c, name) for name in abilities), *(() if weapon.untrained else numbers.proficiency_needs(c)), *others)
+        ability = max(abilities, key=lambda name: t.stat(c, name))
+        modifier = numbers.mod(t, c, ability)
+        to_hit = modifier + weapon.plus + (0 if weapon.untrained else numbers.proficiency(t, c))
+        complete = bool(self.damage) and any(portion.dice.bonus for portion in portions(self.damage))
+        return ability, to_hit, 0 if complete else self.damage_modifier(modifier) + weapon.plus
+
+    def strike(self, t: AnyTable, c: Creature, target: Creature, others: Wanted) -> Strike:
+        weapon = self.chosen_weapon(c)
+        dealt, extra = portions(weapon.damage), portions(self.extra)
+        t.require(self.cover != "total", ruleset(t).cite("cover"), f"{target.name} has total cover.")
+        edges, adjacent = self.range_edges(t, weapon), self.adjacent(weapon)
+        ability, to_hit, modifier = self.attack_numbers(t, c, weapon, others)
+        trial, c = Trial("attack", ability), replace(c, stats=t.now(c).stats)
+        edges += [*edge(self.edge), *rolls.own_edges(t, c, trial), *sight_edges(t, c, target, adjacent=adjacent)]
+        dealt = tuple(replace(p, dice=p.dice.plus(0 if at else modifier)) for at, p in enumerate(dealt))
+        extra = tuple(replace(p, kind=p.kind or (dealt[0].kind if dealt else "")) for p in extra)
+        sure_critical = adjacent and bool(effects.has(t, target, "adjacent:critical"))
+        return Strike(weapon, Attempt(c, trial, to_hit + self.bonus, tuple(edges)), (*dealt, *extra), sure_critical)
+
+    def run(self, t: AnyTable) -> None:
+        c, target = t.find(self.who), t.find(self.target)
+        if c.id == target.id:
+            raise Invalid("An attack needs a target other than the attacker.")
+        self.pay(t, c, self.chosen_weapon(c))
+        self.resolve(t, self.strike(t, c, target, [*numbers.armor_needs(target), (target, "health")]), target)
+
+    def resolve(self, t: AnyTable, strike: Strike, target: Creature) -> bool:
+        """Rolls it, and says whether it hit."""
+        c = strike.attempt.c if target.hidden else reveal(t, strike.attempt.c)
+        armor, cover = numbers.armor_class(t, target), COVER_BONUS.get(self.cover, 0)
+        how = "" if strike.weapon.name == "Attack" else f" with {strike.weapon.name}"
+        reason = f"attack{how}" if target.hidden else f"attack on {target.name}{how}"
+        result = rolls.roll(t, "attack", replace(strike.attempt, c=c), reason)
+        hit = result.meets(t, armor + cover)
+        critical = hit and (result.natural == 20 or strike.sure_critical)
+        outcome = "critical hit" if critical else "hit" if hit else "critical miss" if result.natural == 1 else "miss"
+        against = t.numbers(target, f" against AC {armor}{f'+{cover} for cover' if cover else ''}")
+        t.say(c, " attacks ", target, how, t.numbers(c, ","), result.told(t), against, f": {outcome}.", lead=True)
+        if hit and strike.damage:
+            amounts, working = damage.roll_damage(t, c, self.rolled_damage(t, strike, critical=critical), c.name)
+            t.say(f"Damage: {working}.", secret=not t.is_open(c) or c.hidden or target.hidden)
+            damage.deal(t, target, amounts, c, critical=critical)
+        if hit and strike.weapon.text:
+            t.say(c, f", {strike.weapon.name}: {strike.weapon.text[:300]}", secret=True, seat=c.id)
+        return hit
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        c, target = effects.openly(t, t.find(self.who)), effects.openly(t, t.find(self.target))
+        known = t.knows(target)
+        strike = self.strike(t, c, target, numbers.armor_needs(target) if known else [])
+        attempt = strike.attempt
+        facts = [Fact("Roll", str(attempt.dice))]
+        if reasons := attempt.reasons(secret_too=True):
+            facts.append(Fact("Edge", reasons, ("plain", "good", "bad")[attempt.mode]))
+        if known:
+            chance = attempt.chance(t, numbers.armor_class(t, target) + COVER_BONUS.get(self.cover, 0))
+            facts.insert(0, Fact("To hit", odds.percent(chance)))
+            facts.append(Fact("Critical", odds.percent(chance if strike.sure_critical else attempt.face_chance(20))))
+        dealt = self.rolled_damage(t, strike, critical=strike.sure_critical)
+        # A foe's resistances are on its sheet, which stays the GM's even when its numbers are shown.
+        mean = mean_damage(t, dealt, target if t.owns(target) or target.side != "foe" else None)
+        facts += [Fact("Damage", written(dealt))] if dealt else []
+        return facts + ([Fact("Mean damage", f"{float(mean):.1f}")] if dealt and mean is not None else [])

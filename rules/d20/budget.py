@@ -1,0 +1,64 @@
+"""A turn's budget (GG-26). A seat is held to it. The GM is held only to one bonus action and one reaction."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.core.look import AnyLook
+from rules.core.table import AnyTable
+from rules.d20 import effects
+from rules.d20.fight import InitiativeFight, Spent
+from rules.d20.ruleset import ruleset
+from rules.d20.sheet import Creature
+
+
+def spent(look: AnyLook, c: Creature) -> Spent:
+    fight = look.focused(InitiativeFight)
+    return fight.spent.get(c.id, Spent()) if fight else Spent()
+
+
+def note(t: AnyTable, c: Creature, **fields: Any) -> None:
+    if fight := t.focused(InitiativeFight):
+        t.update_scene(fight, spent={**fight.spent, c.id: replace(spent(t, c), **fields)})
+
+
+def has_turn(look: AnyLook, c: Creature) -> bool:
+    fight = look.focused(InitiativeFight)
+    return fight is not None and c.id in fight.initiative.current
+
+
+def _objection(look: AnyLook, c: Creature, part: str) -> tuple[str, str]:
+    """The topic of the rule against spending `part` now, and the words."""
+    rules, used = ruleset(look), spent(look, c)
+    if stopped := effects.has(look, effects.openly(look, c), "speed:0" if part == "move" else "incapacitated"):
+        return "conditions", f"{c.name} is {stopped.why if c.status in ('up', 'dying', 'stable') else c.status}."
+    if not look.focused(InitiativeFight) or part in ("free", "legendary"):
+        return "", ""
+    if part == "reaction" and c.surprised and rules.surprise_costs_turn:
+        return "surprise", f"{c.name} is surprised, and cannot react until that turn is over."
+    if look.viewer.gm and part not in ("bonus_action", "reaction"):
+        return "", ""
+    if part != "reaction" and not has_turn(look, c) and not look.viewer.gm:
+        return "turn", f"It is not {c.name}'s turn."
+    if part == "attack" and 0 < used.attacks < c.sheet.attacks_per_action:
+        return "", ""
+    part = "action" if part == "attack" else part
+    if part in used.parts:
+        return part, f"{c.name}'s {part.replace('_', ' ')} is used."
+    return "", ""
+
+
+def barred(look: AnyLook, c: Creature, part: str) -> str:
+    topic, words = _objection(look, c, part)
+    return f"{words} ({ruleset(look).cite(topic)})" if topic else ""
+
+
+def spend(t: AnyTable, c: Creature, part: str) -> None:
+    """`part` is action, attack (one of the Attack action's), bonus_action, reaction, interaction, move or free."""
+    topic, words = _objection(t, t.now(c), part)
+    t.require(not topic, ruleset(t).cite(topic), words)
+    if part in ("free", "legendary", "move") or not (has_turn(t, c) or part == "reaction"):
+        return
+    used = spent(t, c)
+    parts = tuple(dict.fromkeys((*used.parts, "action" if part == "attack" else part)))
+    note(t, c, parts=parts, attacks=used.attacks + (part == "attack"))

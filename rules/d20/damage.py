@@ -1,0 +1,123 @@
+"""Typed damage: rolling it in portions, and what resistance, immunity and vulnerability leave of each."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from rules.core import health
+from rules.core.asks import Throw
+from rules.core.dice import Dice
+from rules.core.fight import Fight
+from rules.core.health import Hit, hurt
+from rules.core.look import AnyLook
+from rules.core.refusals import Invalid
+from rules.core.table import AnyTable
+from rules.core.values import Line, about
+from rules.d20 import effects
+from rules.d20.ruleset import ruleset
+from rules.d20.sheet import Creature, Portion, listed_in, portions
+
+Amounts = Sequence[tuple[int, str]]  # each with its type, which may be empty
+
+
+def doubled(dice: Dice) -> Dice:
+    """A critical hit: the dice twice and the modifier once."""
+    pools = [[pool] * 2 if pool.keep else [replace(pool, count=2 * pool.count)] for pool in dice.pools]
+    return replace(dice, pools=tuple(pool for each in pools for pool in each))
+
+
+def roll_damage(t: AnyTable, by: Creature | None, damage: Sequence[Portion], why: str) -> tuple[Amounts, str]:
+    """The amounts and their working. The keys are `damage`, `damage#2` and so on."""
+    throws = [Throw("damage", p.dice, by, f"{why}: {f'{p.kind} damage'.strip()}", total_ok=True) for p in damage]
+    rolled = list(zip(t.rolls(throws), damage, strict=True))
+    working = ", ".join(f"{roll} {portion.kind}".strip() for roll, portion in rolled)
+    return [(max(0, roll.total), portion.kind) for roll, portion in rolled], working
+
+
+def after_defences(look: AnyLook, c: Creature, amount: int, kind: str) -> tuple[int, str]:
+    """GG-42, GG-G13: what is left of one portion, and why."""
+    rules = ruleset(look)
+    names = ("all", kind, *rules.damage_groups(look, kind))
+    flags = {mark.flag for mark in effects.marks(look, c)}
+    immune, resistant, vulnerable = (
+        any(listed_in(defences, name) or f"{flag}:{name}" in flags for name in names)
+        for flag, defences in (
+            ("immune", c.sheet.immunities),
+            ("resist", c.sheet.resistances),
+            ("vulnerable", c.sheet.vulnerabilities),
+        )
+    )
+    if immune:
+        return 0, "immune"
+    if resistant and vulnerable:
+        return (amount, "resistance and vulnerability cancel") if rules.opposites_cancel else (amount // 2 * 2, "both")
+    return (amount // 2, "resisted") if resistant else (amount * 2, "vulnerable") if vulnerable else (amount, "")
+
+
+def by_kind(amounts: Amounts) -> dict[str, int]:
+    merged: dict[str, int] = {}
+    for amount, kind in amounts:
+        merged[kind.strip().casefold()] = merged.get(kind.strip().casefold(), 0) + amount
+    return merged
+
+
+def reduced(look: AnyLook, c: Creature, amounts: Amounts) -> tuple[int, str]:
+    total, notes, merged = 0, [], by_kind(amounts)
+    for kind, amount in merged.items():
+        left, why = after_defences(look, c, amount, kind)
+        total += left
+        if why or len(merged) > 1:
+            notes.append(" ".join(filter(None, (str(amount), kind))) + (f", {why}" if why else ""))
+        elif kind:
+            notes.append(kind)
+    if 0 < total < (threshold := ruleset(look).threshold(c)):
+        return 0, "; ".join((*notes, f"{total} is under the threshold of {threshold}"))
+    return total, "; ".join(notes)
+
+
+def deal(
+    t: AnyTable, c: Creature, amounts: Amounts, source: Creature | None = None, *, critical: bool = False
+) -> Creature:
+    total, working = reduced(t, t.now(c), amounts)
+    c = hurt(t, c, Hit(total, sum(amount for amount, _ in amounts), working, source, critical))
+    for note in c.sheet.qualified_defences:
+        if any(kind and kind in note.casefold() for kind in by_kind(amounts)):
+            t.say(c, f": not applied, for the GM to judge: {note}", secret=True, seat=c.id)
+    return c
+
+
+def suffer(t: AnyTable, c: Creature, damage: str, why: str) -> Creature:
+    """The GM rolls "3d6 poison" and `c` takes it."""
+    t.need((c, "health"))
+    amounts, working = roll_damage(t, None, portions(damage), why)
+    t.say(f"{why}: {working}.", secret=c.hidden)
+    return deal(t, c, amounts)
+
+
+def halved(amounts: Amounts) -> Amounts:
+    return [(amount // 2, kind) for kind, amount in by_kind(amounts).items()]
+
+
+def fixed_amounts(text: str) -> Amounts:
+    """Reads "7 fire + 3 cold"."""
+    found = portions(text)
+    if any(portion.dice.pools or portion.dice.bonus < 0 for portion in found):
+        raise Invalid(f"Give “{text}” as amounts already rolled, such as 7 fire + 3 cold.")
+    return [(portion.dice.bonus, portion.kind) for portion in found]
+
+
+class Damage(health.Damage, frozen=True, kw_only=True):
+    """Damage that was rolled at the table."""
+
+    plus: Annotated[Line, about("Plus", "Other portions of the same hit: 7 fire + 3 cold.")] = ""
+    critical: Annotated[bool, about("Critical hit")] = False
+
+    def run(self, t: AnyTable) -> None:
+        targets, amounts = self.targets(t), [(self.amount, self.kind or ""), *fixed_amounts(self.plus)]
+        t.need(*((c, "health") for c in targets))
+        fight = t.focused(Fight)
+        acting = [c for c in fight.acting(t) if not c.hidden] if fight else []
+        source = t.find(self.source) if self.source else acting[0] if len(acting) == 1 else None
+        for c in targets:
+            deal(t, c, amounts, source if source and source.id != c.id else None, critical=self.critical)

@@ -1,0 +1,215 @@
+"""A fight in rolled initiative."""
+
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+
+from rules.core import conditions, roster
+from rules.core.blocks import Face, Prompt
+from rules.core.command import Command
+from rules.core.events import listed
+from rules.core.fight import Fight, clock_turn
+from rules.core.look import AnyLook
+from rules.core.scenes import open_scene
+from rules.core.table import AnyTable
+from rules.core.turns import Next
+from rules.core.values import Number, Value, Who, about, plural
+from rules.d20 import dying, effects, order, supplies
+from rules.d20.order import TOP, Order, Slot, can_take_turn, ghost
+from rules.d20.ruleset import ruleset
+from rules.d20.sheet import Creature
+
+
+class Spent(Value, frozen=True):
+    """What one combatant has used since their turn last began."""
+
+    parts: tuple[str, ...] = ()  # action, bonus_action, reaction, interaction
+    attacks: int = 0  # made within the Attack action
+    light_weapons: tuple[str, ...] = ()  # those among them, for an off-hand strike
+    moved_ft: int = 0
+    dashes: int = 0
+
+
+class InitiativeFight(Fight, frozen=True, kw_only=True):
+    initiative: Order = Order()
+    spent: dict[str, Spent] = {}
+    lead: str = TOP  # whose turn it is, as the table sees it
+
+    def acting(self, look: AnyLook) -> list[Creature]:
+        acting = self.initiative.acting(look)
+        standing = [c for c in acting if can_take_turn(c)]
+        return standing if any(not c.hidden for c in standing) else [c for c in acting if not c.hidden or c.active]
+
+    def order(self, look: AnyLook) -> list[str]:
+        return [slot.who for slot in self.initiative.ranked()]
+
+    def beat(self) -> str:
+        return self.lead
+
+    def successor(self, look: AnyLook, who: str) -> str:
+        return ghost(who)
+
+    def advance(self, t: AnyTable, command: Next) -> None:
+        self._seat_newcomers(t)._step(t)
+
+    def rolled(self, t: AnyTable) -> None:
+        """The first turn waits for the initiative of all in sight, unless Next is pressed."""
+        if t.state.focus == self.id and not self.initiative.begun and not self.initiative.unrolled(t):
+            self._step(t)
+            t.new_turn()
+
+    def _step(self, t: AnyTable) -> None:
+        loses_turn = ruleset(t).surprise_costs_turn
+
+        def able(c: Creature) -> bool:
+            if c.surprised:
+                t.update(c, surprised=False)
+                if loses_turn and c.status == "up":
+                    t.say(c, " is surprised and loses the turn.")
+                    return False
+            return can_take_turn(c)
+
+        initiative, wrapped, reached = order.step(t, self.initiative, able)
+        fresh = {c.id for c in reached}
+        fight = t.update_scene(
+            self,
+            initiative=initiative,
+            round=self.round + wrapped,
+            lead=initiative.beat(t),
+            spent={who: spent for who, spent in self.spent.items() if who not in fresh},
+        )
+        acting = fight.acting(t)
+        seen = [c for c in acting if not c.hidden]
+        for c in acting:
+            if c.hidden:
+                t.say(c, " acts now, unseen.")
+        turn = (listed(seen), " acts." if len(seen) == 1 else " act.") if seen else ("Nobody is able to act.",)
+        t.say(f"Round {fight.round}. " if wrapped or not self.initiative.begun else "", *turn, lead=True)
+        for c in acting:
+            supplies.turn_starts(t, c)
+            if c.status == "dying":
+                t.queue(dying.DeathSave(c.id))
+
+    def _seat_newcomers(self, t: AnyTable) -> "InitiativeFight":
+        seated = {slot.who for slot in self.initiative.slots}
+        present = {c.id: c for c in t.everyone if not c.away and ruleset(t).takes_turns(c)}
+        follows = {
+            c.id: leader.id
+            for c in present.values()
+            if (leader := present.get(c.sheet.acts_with or "")) and not leader.sheet.acts_with
+        }
+        newcomers = [c for c in present.values() if c.id not in seated and c.id not in follows]
+        initiative = order.seat(t, self.initiative, newcomers, self.id)
+        for who, leader_id in follows.items():
+            if slot := initiative.slot(leader_id):
+                initiative = initiative.with_slot(t, replace(slot, who=who))
+        return t.update_scene(self, initiative=initiative)
+
+    def changed(self, t: AnyTable, before: Any, after: Any) -> None:
+        fight, c = self, after or before
+        if after is None:
+            if c.id in self.initiative.current:
+                conditions.end_where(
+                    t, lambda each: each.anchor == ghost(c.id) and each.until != "removed" and _up(each)
+                )
+            lead = ghost(c.id) if self.lead == c.id else self.lead
+            fight = t.update_scene(self, initiative=self.initiative.without(c.id), lead=lead)
+        if t.state.focus != self.id:
+            return
+        if after and (slot := self.initiative.slot(c.id)) and c.sheet.initiative is not None:
+            t.update_sheet(c, initiative=None)
+            moved = Slot(c.id, t.new_id(c.hidden, "teams"), c.sheet.initiative, ruleset(t).initiative_tie(c))
+            fight = t.update_scene(self, initiative=self.initiative.with_slot(t, moved) if slot else self.initiative)
+            order.drop_owed_rolls(t, self.id, fight.initiative)
+        fight = fight._seat_newcomers(t)
+        left = c.id in self.initiative.current and not c.hidden and (after is None or (c.away and not before.away))
+        if left and all(each.hidden for each in fight.initiative.acting(t)):
+            clock_turn(t, fight)
+            t.update_scene(fight)._step(t)
+            t.new_turn()
+        else:
+            fight.rolled(t)
+
+    def closing(self, t: AnyTable) -> None:
+        order.drop_owed_rolls(t, self.id)
+        super().closing(t)
+
+    def face(self, look: AnyLook) -> Face:
+        loses_turn = ruleset(look).surprise_costs_turn
+        block = self.initiative.block(look, lambda c: can_take_turn(c) and not (loses_turn and c.surprised))
+        acting = {c.id for c in self.acting(look)}
+        prompts = tuple(
+            self._prompt(look, effects.openly(look, c))
+            if c.id in acting
+            else Prompt(c.id, "", self._while_waiting(c, c.id in block.next))
+            for c in look.cast
+            if look.owns(c) and not c.away and (c.id in acting or c.side == "party")
+        )
+        return Face((block,), f"Round {self.round}" if self.initiative.begun else "Roll initiative", (), prompts)
+
+    def _while_waiting(self, c: Creature, is_next: bool) -> str:
+        used = "reaction" in self.spent.get(c.id, Spent()).parts
+        reaction = "" if not c.active else "Reaction used" if used else "Reaction ready"
+        return " · ".join(filter(None, ("Up next" * is_next, reaction)))
+
+    def _prompt(self, look: AnyLook, c: Creature) -> Prompt:
+        spent, done = self.spent.get(c.id, Spent()), c.id in self.done
+        if c.status == "dying":
+            return Prompt(c.id, "death save", dying.counts(c), done)
+        if stopped := effects.has(look, c, "incapacitated"):
+            return Prompt(c.id, f"no actions: {stopped.why}", "", done)
+        left = [words for part, words in (("action",) * 2, ("bonus_action", "bonus")) if part not in spent.parts]
+        if 0 < spent.attacks < c.sheet.attacks_per_action:
+            left.insert(0, plural(c.sheet.attacks_per_action - spent.attacks, "attack"))
+        if "speed" not in c.stats:
+            left.append("move")
+        elif (feet := effects.speed_ft(look, c, c.stats["speed"]) * (1 + spent.dashes) - spent.moved_ft) > 0:
+            left.append(f"{feet} ft")
+        return Prompt(c.id, " + ".join(left) or "end your turn", self._while_waiting(c, False), done)
+
+
+def _up(condition: Any) -> bool:
+    """It was to last until the end of the turn under way."""
+    return condition.until == "turn_start" and not condition.left
+
+
+def start_fight(t: AnyTable, title: str) -> None:
+    fight = open_scene(t, InitiativeFight(id=t.new_id(stream="scenes"), title=title))
+    t.say("The fight begins.", lead=True)
+    fight._seat_newcomers(t).rolled(t)
+
+
+class Add(roster.Add, frozen=True, kw_only=True):
+    """Only the name is needed. Anything else is asked for when a rule needs it."""
+
+    initiative: Annotated[Number | None, about("Initiative", "The total rolled. Left empty, it is rolled.")] = None
+    armor_class: Annotated[Number | None, about("AC")] = None
+    together: Annotated[bool, about("One initiative", "Several added at once share a roll and a turn.")] = True
+
+    def equip(self, t: AnyTable, c: Creature) -> Creature:
+        if self.armor_class is not None:
+            c = t.update(c, stats={**c.stats, "armor_class": self.armor_class})
+        if self.count > 1 and self.together and not c.sheet.group:
+            c = t.update_sheet(c, group=self.name)
+        return c if self.initiative is None else t.update_sheet(c, initiative=self.initiative)
+
+
+class SetInitiative(Command, frozen=True):
+    """Moves someone in the order, or enters their total for the coming fight. Nobody gains or loses a turn."""
+
+    who: Who
+    initiative: Annotated[Number, about("Total")]
+    wins_ties: Annotated[bool, about("First among those tied")] = False
+
+    @classmethod
+    def allows(cls, look: AnyLook, draft: dict[str, Any]) -> bool:
+        return draft.get("who") in look.viewer.seats and not look.focused(Fight)
+
+    def run(self, t: AnyTable) -> None:
+        before = t.find(self.who)
+        t.say(before, f": initiative {self.initiative}.", lead=True)
+        roster.tell_scenes(t, before, t.update_sheet(before, initiative=self.initiative))
+        fight = t.focused(InitiativeFight)
+        if self.wins_ties and fight and (slot := fight.initiative.slot(before.id)):
+            nudge = 1 + max(each.nudge for each in fight.initiative.slots)
+            t.update_scene(fight, initiative=fight.initiative.with_slot(t, replace(slot, nudge=nudge)))

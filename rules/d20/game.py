@@ -1,0 +1,138 @@
+"""The base of both d20 games."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rules.core import conditions
+from rules.core.blocks import Fact, Offer
+from rules.core.command import Choice, Command
+from rules.core.dice import parse
+from rules.core.health import Hit
+from rules.core.look import AnyLook
+from rules.core.records import Record, Strike
+from rules.core.refusals import Invalid
+from rules.core.roster import MAX_COUNTERS
+from rules.core.state import Condition, Draft
+from rules.core.table import AnyTable
+from rules.core.turns import Start
+from rules.core.values import Status
+from rules.d20 import actions, areas, breath, checks, dying, effects, fight, importing, numbers, offers, rests, supplies
+from rules.d20.attacks import UNARMED
+from rules.d20.damage import Damage
+from rules.d20.effects import CONCENTRATING, DEADLY_EXHAUSTION, EXHAUSTED
+from rules.d20.order import RollInitiative
+from rules.d20.ruleset import Ruleset
+from rules.d20.sheet import ABILITIES, STATS, Creature, portions, rating
+
+COMMANDS: tuple[type[Command], ...] = (
+    *(fight.Add, fight.SetInitiative, RollInitiative, Damage, supplies.Recharge),
+    *(checks.Check, checks.RollCall, checks.GroupCheck, checks.Passive, checks.Contest),
+    *(areas.AreaEffect, areas.SufferEffect, areas.UseFeature, areas.HoldConcentration),
+    *(actions.Act, actions.Move, actions.StandUp, actions.Help, actions.Hide, actions.Search, actions.Air),
+    *(actions.Wrestle, actions.Escape, actions.Stabilize, dying.DeathSave, dying.RollWaking, dying.Wake),
+    *(rests.ShortRest, rests.EndShortRest, rests.SpendHitDice, rests.LongRest, rests.EndLongRest),
+)
+HALF_HEALTH_EXHAUSTION = 4
+
+
+class D20Game(Ruleset):
+    scenes = (fight.InitiativeFight,)
+    stats = STATS
+    stat_blocks = True
+    quick_fields = ("initiative", "armor_class")
+    damage_fields = ("kind",)
+    levelled: dict[str, int] = {EXHAUSTED: DEADLY_EXHAUSTION}  # conditions that have levels, and the highest
+
+    def convert(self, record: Record) -> Draft:
+        return importing.filled(super().convert(record), record)
+
+    def strikes(self, sheet: Any) -> Sequence[Strike]:
+        return importing.strikes(sheet)
+
+    def start_fight(self, t: AnyTable, command: Start) -> None:
+        fight.start_fight(t, command.title)
+
+    def check_sheet(self, t: AnyTable, c: Creature) -> None:
+        rating(c.sheet)
+        for each in (*c.sheet.attacks, *c.sheet.features):
+            portions(each.damage)  # type: ignore[attr-defined]
+        if c.sheet.hit_dice:
+            parse(c.sheet.hit_dice)
+        supplies.stock(t, c)
+        if len(t.now(c).counters) > MAX_COUNTERS:
+            raise Invalid(f"A combatant has at most {MAX_COUNTERS} counters and limited uses.", "limit")
+
+    def condition_added(self, t: AnyTable, c: Creature, condition: Condition) -> None:
+        immune = effects.immune_to(c, condition.name)
+        if immune and t.owns(c):
+            t.require(False, "", f"{c.name} is immune to being {condition.name.casefold()}.")
+        if (highest := self.levelled.get(condition.name)) and not 0 < condition.level <= highest:
+            conditions.change(t, c, condition, level=min(highest, max(1, condition.level)))
+        effects.settle(t, c)
+
+    def condition_ended(self, t: AnyTable, c: Creature, condition: Condition) -> None:
+        breath.condition_ended(t, c, condition)
+
+    def max_health(self, look: AnyLook, c: Creature) -> int | None:
+        base = self.base_max_health(c)
+        if base is None:
+            return None
+        return max(1, base // 2 if effects.level_of(c, EXHAUSTED) >= HALF_HEALTH_EXHAUSTION else base)
+
+    def damaged(self, t: AnyTable, c: Creature, hit: Hit, lost: int, health_before: int) -> None:
+        if lost and c.status != "dead" and numbers.is_character(c):
+            self.character_damaged(t, c, hit, lost, health_before)
+        else:
+            super().damaged(t, c, hit, lost, health_before)
+        if hit.amount and t.now(c).condition(CONCENTRATING):
+            t.queue(areas.HoldConcentration(c.id, hit.amount))
+
+    def character_damaged(self, t: AnyTable, c: Creature, hit: Hit, lost: int, health_before: int) -> None:
+        raise NotImplementedError
+
+    def check_healing(self, t: AnyTable, c: Creature) -> None:
+        super().check_healing(t, c)
+        if stopped := effects.has(t, effects.openly(t, c), "no_healing"):
+            t.require(False, self.cite("suffocation"), f"{c.name} cannot be healed: {stopped.why}.")
+
+    def status_changed(self, t: AnyTable, c: Creature, before: Status) -> None:
+        dying.status_changed(t, c, before)
+        if c.status != "up":
+            for name in (CONCENTRATING, "Dodging", "Readied", "Hiding"):
+                conditions.remove(t, c, t.now(c).condition(name))
+
+    def facts(self, look: AnyLook, c: Creature, owner: bool) -> Iterable[Fact]:
+        if not (owner or look.is_open(c)):
+            return
+        if c.status == "dying":
+            yield Fact("Death saves", dying.counts(c), "bad")
+        if (armor := numbers.known_armor_class(c)) is not None:
+            yield Fact("AC", str(armor))
+        if owner and c.sheet.initiative is not None:
+            yield Fact("Initiative", str(c.sheet.initiative))
+        if owner and "speed" in c.stats:
+            feet = effects.speed_ft(look, effects.openly(look, c), c.stats["speed"])
+            yield from [Fact("Speed", f"{feet} ft", "warn")] * (feet != c.stats["speed"])
+
+    def offers(self, look: AnyLook, c: Creature | None) -> Iterable[Offer]:
+        return offers.for_combatant(look, c) if c else offers.for_campaign(look)
+
+    def condition_names(self, look: AnyLook) -> Sequence[str]:
+        return list(dict.fromkeys((*look.options.conditions, *self.levelled)))
+
+    def choices(self, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        skills = [skill.name for skill in look.options.skills]
+        if source == "difficulties":
+            return [Choice(each.dc, f"{each.dc} {each.name}") for each in look.options.difficulties]
+        c: Any = look.find(draft["who"]) if source in ("attacks", "features") and draft.get("who") else None
+        names: dict[str, Iterable[str]] = {
+            "attacks": [each.name for each in (*(c.sheet.attacks if c else ()), UNARMED)],
+            "features": [each.name for each in (c.sheet.features if c else ())],
+            "skills": skills,
+            "trials": [*skills, *(f"{name.capitalize()} {kind}" for kind in ("save", "check") for name in ABILITIES)],
+            "damage_kinds": self.damage_kinds(look),
+            "creature_types": self.creature_types,
+        }
+        if source not in names:
+            return super().choices(look, source, draft)
+        return [Choice(name, name[:1].upper() + name[1:]) for name in names[source]]

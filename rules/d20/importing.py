@@ -1,0 +1,107 @@
+"""Imported stat blocks as d20 sheets. What cannot be worked into numbers is kept as text."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from rules.core import records
+from rules.core.records import Record, Strike
+from rules.core.refusals import Invalid
+from rules.core.state import Draft
+from rules.core.values import MAX_NAME, MAX_NOTE
+from rules.d20.sheet import ABILITIES, SIZES, Sheet, portions, rating
+
+MAX_LINE = 500
+USUAL_LEGENDARY_ACTIONS = 3
+_BANDS_FT = ((30, "close"), (100, "medium"), (300, "long"))  # ours: the rulebook gives no feet (GG-G12)
+
+_RECHARGE = re.compile(r"\(\s*recharge\s+([2-6])", re.I)
+_AFTER_REST = re.compile(r"\(\s*recharges? after a (short|long)", re.I)
+_PER_DAY = re.compile(r"\(\s*([1-9][0-9]?)\s*/\s*(day|turn)", re.I)
+_COSTS = re.compile(r"\(\s*costs\s+([1-9])", re.I)
+_SAVE = re.compile(rf"DC\s*([0-9]{{1,2}})\s+({'|'.join(ABILITIES)})\s+saving throw", re.I)
+_DAMAGE = re.compile(r"\(([0-9]{1,2}d[0-9]{1,2}(?:\s*[-+]\s*[0-9]{1,3})?)\)\s+([a-z]+) damage", re.I)
+_MULTIATTACK = re.compile(r"\bmakes (two|three|four|five|six|seven|eight) (?:[a-z]+ )?attacks", re.I)
+_COUNTS = ("two", "three", "four", "five", "six", "seven", "eight")
+
+
+def filled(draft: Draft, record: Record) -> Draft:
+    """Adds the sheet to what `Game.convert` made of the record."""
+    sheet: Draft = dict(draft["sheet"])
+    left = []
+    try:
+        rating(Sheet(rating=record.rating))
+        sheet["rating"] = record.rating
+    except Invalid:
+        left.append(f"Rating: {record.rating}")
+    if record.size.casefold() in SIZES:
+        sheet["size"] = record.size.casefold()
+    elif record.size:
+        left.append(f"Size: {record.size}")
+    sheet["types"] = [record.kind[:MAX_NAME].capitalize()] if record.kind else []
+    sheet["bonuses"] = {f"{name} save": n for name, n in record.saves.items()} | record.skills
+    sheet["attacks"] = [_weapon(strike) for strike in record.strikes]
+    sheet["features"] = [_feature(feature) for feature in record.features]
+    for feature in record.features:
+        if feature.name.casefold().startswith("multiattack") and (match := _MULTIATTACK.search(feature.text)):
+            sheet["attacks_per_action"] = 2 + _COUNTS.index(match[1].casefold())
+    if any(feature.kind == "legendary" for feature in record.features):
+        sheet["legendary_actions"] = USUAL_LEGENDARY_ACTIONS
+    qualified = []
+    for name in ("resistances", "immunities", "vulnerabilities"):
+        defences: records.Defences = getattr(record, name)
+        sheet[name] = list(defences.plain)
+        qualified += [f"{name.capitalize()}: {defences.qualified}"] * bool(defences.qualified)
+    sheet["qualified_defences"] = [line[:MAX_LINE] for line in qualified]
+    left += [line for line in qualified if len(line) > MAX_LINE]
+    sheet["condition_immunities"] = [name.capitalize() for name in record.condition_immunities]
+    notes = "\n".join(filter(None, (draft["notes"], *left)))
+    return draft | {"sheet": {name: value for name, value in sheet.items() if value}, "notes": notes}
+
+
+def _weapon(strike: Strike) -> Draft:
+    weapon: Draft = {"name": strike.name[:MAX_NAME], "bonus": strike.bonus, "ranged": strike.ranged}
+    text, damage = strike.text, " + ".join(f"{each.dice} {each.kind}".strip() for each in strike.damage)
+    try:
+        portions(damage)
+    except Invalid:
+        text, damage = f"{damage}. {text}", ""
+    if strike.ranged and strike.range_ft:
+        weapon["band"] = next((band for feet, band in _BANDS_FT if strike.range_ft <= feet), "extreme")
+    thrown = not strike.ranged and "melee or ranged" in text.casefold()
+    return weapon | {"damage": damage, "text": text[:MAX_NOTE]} | ({"thrown": True} if thrown else {})
+
+
+def _feature(feature: records.Feature) -> Draft:
+    cost = "free" if feature.kind == "trait" else feature.kind.replace(" ", "_")
+    made: dict[str, Any] = {"name": feature.name[:MAX_NAME], "text": feature.text[:MAX_NOTE], "cost": cost}
+    if feature.name.casefold().startswith("multiattack"):
+        return made | {"cost": "free"}  # its attacks pay for the action
+    if match := _RECHARGE.search(feature.name):
+        made["recharge"] = int(match[1])
+    elif match := _AFTER_REST.search(feature.name):
+        made |= {"uses": 1, "refill": f"{match[1].casefold()}_rest"}
+    elif match := _PER_DAY.search(feature.name):
+        made |= {"uses": int(match[1]), "refill": "turn" if match[2].casefold() == "turn" else "long_rest"}
+    if match := _COSTS.search(feature.name):
+        made["legendary_cost"] = int(match[1])
+    saves = {(int(dc), ability.casefold()) for dc, ability in _SAVE.findall(feature.text)}
+    if len(saves) == 1 and cost != "free" and (match := _SAVE.search(feature.text)):
+        made["dc"], made["save"] = saves.pop()
+        sentence = re.split(r"\.\s", feature.text[match.end() :])[0]  # later ones tell of lingering damage
+        made["damage"] = " + ".join(f"{dice} {kind}" for dice, kind in _DAMAGE.findall(sentence))
+        made["half"] = "half as much" in feature.text
+    return made
+
+
+def strikes(sheet: Sheet) -> Sequence[Strike]:
+    return [
+        Strike(
+            weapon.name,
+            weapon.bonus,
+            tuple(records.Portion(str(each.dice), each.kind) for each in portions(weapon.damage)),
+            weapon.ranged,
+            text=weapon.text,
+        )
+        for weapon in sheet.attacks
+    ]

@@ -1,0 +1,156 @@
+"""What the d20 games offer, for one combatant and for the campaign."""
+
+from collections.abc import Iterator
+
+from rules.core.blocks import Offer
+from rules.core.look import AnyLook
+from rules.core.roster import Edit
+from rules.d20 import actions, budget, effects, supplies
+from rules.d20.actions import COSTS, Act
+from rules.d20.areas import AreaEffect, UseFeature
+from rules.d20.attacks import UNARMED, Attack
+from rules.d20.breath import OUT_OF_BREATH, SUFFOCATING
+from rules.d20.checks import Check, Contest, Passive, RollCall
+from rules.d20.dying import DeathSave
+from rules.d20.fight import InitiativeFight, SetInitiative
+from rules.d20.numbers import is_character
+from rules.d20.rests import LongRest, ShortRest, SpendHitDice
+from rules.d20.sheet import Creature
+
+_SHEET_PARTS = {
+    "Attacks": ("attacks", "attacks_per_action"),
+    "Armor": ("armor",),
+    "Skills and saves": ("skills", "expertise", "saves", "bonuses"),
+    "Defences": ("resistances", "immunities", "vulnerabilities", "qualified_defences", "condition_immunities"),
+    "Traits and resources": ("features", "legendary_actions", "hit_dice"),
+    "Description": ("rating", "size", "types", "senses", "languages", "movement"),
+}
+
+
+def sheet_form(label: str, c: Creature, *names: str) -> Offer:
+    return Edit.form(label, who=c.id, group="Sheet", fields=tuple(f"sheet.{name}" for name in names))
+
+
+def deed(look: AnyLook, c: Creature, label: str, action: str, **how: object) -> Offer:
+    barred = budget.barred(look, c, str(how.get("cost") or COSTS.get(action, "action")))
+    return Act.offer(label, who=c.id, action=action, group="Actions", barred=barred, **how)
+
+
+def for_combatant(look: AnyLook, c: Creature) -> Iterator[Offer]:
+    c = effects.openly(look, c)
+    fighting = look.focused(InitiativeFight) is not None
+    if c.status == "up":
+        yield from _attacks(look, c, fighting=fighting)
+        yield from _features(look, c)
+        yield from _actions(look, c, fighting=fighting)
+    elif c.status == "dying" and (look.viewer.gm or not look.focus):
+        yield DeathSave.offer("Death save", who=c.id, group="Rolls", main=not fighting)
+    fields = ("test", "dc", "edge", "ability", "bonus", *(("secret",) * look.viewer.gm))
+    yield Check.form("Check or save", who=c.id, group="Rolls", fields=fields, main=c.status == "up")
+    if look.viewer.gm:
+        yield Contest.form("Contest", who=c.id, group="Rolls")
+    if look.viewer.gm or not fighting:
+        fields = ("initiative", "wins_ties") if fighting else ("initiative",)
+        yield SetInitiative.form("Initiative", who=c.id, group="Rolls", fields=fields)
+    if not fighting and c.status == "up" and (pools := supplies.hit_dice(c)):
+        none_left = not any(supplies.left(c, supply.name) for supply in pools.values())
+        fields = ("count", "sides") if len(pools) > 1 else ("count",)
+        barred = "No hit dice are left." * none_left
+        yield SpendHitDice.form("Spend hit dice", who=c.id, group="Rest", fields=fields, barred=barred)
+    if look.viewer.gm:
+        short = bool(c.condition(OUT_OF_BREATH) or c.condition(SUFFOCATING))
+        label = "Can breathe again" if short else "Out of breath"
+        yield actions.Air.offer(label, who=c.id, breathing=short, group="Track", main=short)
+    for label, names in _SHEET_PARTS.items():
+        yield sheet_form(label, c, *names)
+    if look.viewer.gm:
+        deaths = ("death_successes", "death_failures") if is_character(c) else ()
+        yield sheet_form("Turn and death saves" if deaths else "Shared turn", c, "group", "acts_with", *deaths)
+
+
+def _attacks(look: AnyLook, c: Creature, *, fighting: bool) -> Iterator[Offer]:
+    barred, on_turn = budget.barred(look, c, "attack"), budget.has_turn(look, c)
+    for weapon in c.sheet.attacks:
+        yield Attack.form(
+            weapon.name,
+            who=c.id,
+            weapon=weapon.name,
+            group="Attack",
+            main=on_turn and not barred,
+            hint=" ".join(filter(None, ("" if weapon.bonus is None else f"{weapon.bonus:+},", weapon.damage))),
+            barred=barred,
+        )
+    main = on_turn and not barred and not c.sheet.attacks
+    yield Attack.form(
+        "Other attack" if c.sheet.attacks else "Attack", who=c.id, group="Attack", main=main, barred=barred
+    )
+    yield Attack.form("Unarmed strike", who=c.id, weapon=UNARMED.name, group="Attack", barred=barred)
+    if fighting and not on_turn:
+        barred = budget.barred(look, c, "reaction")
+        yield Attack.form("Opportunity attack", who=c.id, use="opportunity", group="Attack", barred=barred)
+        if c.condition("Readied"):
+            yield Attack.form(
+                "Readied attack", who=c.id, use="reaction", group="Attack", barred=barred, main=not barred
+            )
+
+
+def _features(look: AnyLook, c: Creature) -> Iterator[Offer]:
+    on_turn = budget.has_turn(look, c)
+    for feature in c.sheet.features:
+        limited, aimed = feature.uses or feature.recharge, bool(feature.save or feature.damage)
+        if feature.cost == "free" and not (limited or aimed):
+            continue
+        barred = budget.barred(look, c, feature.cost)
+        if limited and not supplies.left(c, feature.name):
+            barred = f"{feature.name} is spent."
+        if feature.cost == "legendary" and supplies.left(c, supplies.LEGENDARY) < feature.legendary_cost:
+            barred = "Too few legendary actions are left."
+        yield UseFeature.offer(
+            feature.name,
+            who=c.id,
+            feature=feature.name,
+            form=aimed,
+            group="Legendary actions" if feature.cost == "legendary" else "Features",
+            main=bool(limited) and on_turn and not barred and feature.cost != "legendary",
+            hint=feature.text[:200],
+            barred=barred,
+        )
+
+
+def _actions(look: AnyLook, c: Creature, *, fighting: bool) -> Iterator[Offer]:
+    who, barred = c.id, budget.barred(look, c, "action")
+    if fighting:
+        for action in ("dash", "disengage", "dodge"):
+            yield deed(look, c, action.capitalize(), action)
+        for label, action in (("Ready", "ready"), ("Use an object", "use_object"), ("Improvise", "improvise")):
+            yield deed(look, c, label, action, form=True, fields=("note",))
+        yield deed(look, c, "Handle an object", "interact", hint="The first each turn is free.")
+        yield deed(look, c, "Other bonus action", "bonus_action", form=True, fields=("note",))
+        yield deed(look, c, "Other reaction", "reaction", form=True, fields=("note",))
+        yield actions.Move.form("Move", who=who, group="Actions", barred=budget.barred(look, c, "move"))
+    yield actions.Help.form("Help", who=who, group="Actions", barred=barred)
+    yield actions.Hide.form("Sneak out of sight", who=who, group="Actions", barred=barred, hint="The Hide action.")
+    yield actions.Search.form("Search", who=who, group="Actions", barred=barred)
+    yield actions.Wrestle.form("Shove or grapple", who=who, group="Actions", barred=budget.barred(look, c, "attack"))
+    now = budget.has_turn(look, c) or not fighting
+    if c.condition("Prone"):
+        yield actions.StandUp.offer(
+            "Stand up", who=who, group="Actions", main=now, barred=budget.barred(look, c, "move")
+        )
+    if c.condition("Grappled"):
+        yield actions.Escape.form("Escape", who=who, group="Actions", main=now, barred=barred)
+    for other in look.cast:
+        if other.status == "dying" and (other.side == "foe") == (c.side == "foe"):
+            label = f"Stabilize {other.name}"
+            yield actions.Stabilize.offer(label, who=who, target=other.id, group="Actions", main=now, barred=barred)
+
+
+def for_campaign(look: AnyLook) -> Iterator[Offer]:
+    if not look.viewer.gm:
+        return
+    yield RollCall.form("Roll call", group="Rolls", main=True)
+    yield AreaEffect.form("Area effect", group="Rolls", main=look.focused(InitiativeFight) is not None)
+    yield Passive.form("Passive scores", group="Rolls", fields=("test", "dc", "called", "edge"))
+    barred = "Nobody rests in a fight." if look.focused(InitiativeFight) else ""
+    yield ShortRest.form("Short rest", group="Time", barred=barred)
+    yield LongRest.form("Long rest", group="Time", barred=barred)

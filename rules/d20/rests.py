@@ -1,0 +1,166 @@
+"""Short and long rests. A rest moves the clock, and its benefits come at the end, after whatever fell due in it."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from rules.core.campaign import skip_time
+from rules.core.clock import DAY_S, HOUR_S, MINUTE_S, span
+from rules.core.command import Command
+from rules.core.dice import Dice, Pool
+from rules.core.events import listed
+from rules.core.fight import Fight
+from rules.core.health import heal
+from rules.core.refusals import Refusal
+from rules.core.table import AnyTable
+from rules.core.values import Positive, Several, Who, about
+from rules.d20 import effects, numbers, supplies
+from rules.d20.ruleset import ruleset
+from rules.d20.sheet import Creature
+
+LONG_REST_S = 8 * HOUR_S
+Resting = Annotated[Several, about("Who rests", "By default the party and its allies.")]
+
+
+def _resting(t: AnyTable, ids: Sequence[str], topic: str) -> list[Creature]:
+    t.require(not t.focused(Fight), ruleset(t).cite(topic), "Nobody rests in a fight. End it first.")
+    friends = [c for c in t.everyone if c.side != "foe" and not c.away and c.status != "dead"]
+    return [t.find(who) for who in dict.fromkeys(ids)] or friends
+
+
+def _announce(t: AnyTable, what: str, seconds: int, resting: Sequence[Creature]) -> None:
+    names = (": ", listed(resting)) if any(not c.hidden for c in resting) else ()
+    t.say(f"{what} rest of {span(seconds)}", *names, ".", lead=True)
+
+
+def _report(t: AnyTable, c: Creature, names: Sequence[str]) -> None:
+    if names:
+        t.say(c, f" regains: {', '.join(names)}.", secret=True, seat=c.id)
+
+
+class ShortRest(Command, frozen=True):
+    """One hour. Short-rest resources return, and each character may then spend hit dice."""
+
+    resting: Resting = ()
+
+    def run(self, t: AnyTable) -> None:
+        resting = _resting(t, self.resting, "short_rest")
+        _announce(t, "A short", HOUR_S, resting)
+        t.after(HOUR_S, EndShortRest(tuple(c.id for c in resting)))
+        skip_time(t, HOUR_S)
+
+
+class EndShortRest(Command, frozen=True):
+    """The benefits of a short rest, without the hour."""
+
+    resting: Several
+
+    def run(self, t: AnyTable) -> None:
+        for c in [c for c in t.everyone if c.id in self.resting and c.status == "up"]:
+            _report(t, c, supplies.refill(t, c, lambda supply: supply.refill not in ("long_rest", None)))
+            t.fire("short_rest", c.id)
+
+
+class SpendHitDice(Command, frozen=True):
+    """After a short rest. Each die heals its roll plus the Constitution modifier."""
+
+    who: Who
+    count: Annotated[int, Meta(ge=1, le=100), about("How many")] = 1
+    sides: Annotated[Positive | None, about("Die", "By default the largest that is left.")] = None
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c, rule = t.find(self.who), ruleset(t).cite("short_rest")
+        t.require(not t.focused(Fight), rule, "Hit dice are spent in a short rest, not in a fight.")
+        t.require(c.status == "up", ruleset(t).cite("waking"), f"{c.name} cannot spend hit dice while unconscious.")
+        t.need((c, "health"), (c, "constitution"))
+        pools = {n: supply for n, supply in supplies.hit_dice(c).items() if self.sides in (None, n)}
+        if not pools:
+            raise Refusal(f"{c.name} has no such hit dice. A character's are entered on the sheet.", "missing_stat")
+        sizes = []
+        for _ in range(self.count):
+            sides = next((n for n, supply in pools.items() if supplies.left(t.now(c), supply.name)), next(iter(pools)))
+            supplies.use(t, c, pools[sides].name, rule=rule)
+            sizes.append(sides)
+        dice = Dice(tuple(Pool(sizes.count(sides), sides) for sides in dict.fromkeys(sizes)))
+        faces, bonus = t.roll("hit_dice", dice, c, f"{c.name}: hit dice").faces, numbers.mod(t, c, "constitution")
+        amount, half = sum(max(0, face + bonus) for face in faces), effects.has(t, c, "half_hit_dice")
+        working = f" (hit dice: {', '.join(f'{face}{bonus:+}' for face in faces)}{', halved' if half else ''})"
+        heal(t, c, amount // 2 if half else amount, t.numbers(c, working))
+
+
+class LongRest(Command, frozen=True, kw_only=True):
+    """Eight hours, at most once a day. Health and resources return, with half of the hit dice."""
+
+    resting: Resting = ()
+    fed: Annotated[bool, about("Fed and watered", "Otherwise exhaustion stays.")] = True
+    cared_for: Annotated[bool, about("Under medical care")] = False
+    interrupted_minutes: Annotated[int, Meta(ge=0, le=1_440), about("Interrupted for (minutes)")] = 0
+    after_hours: Annotated[int, Meta(ge=0, le=7), about("Interrupted after (hours)")] = 0
+
+    def brief_interruption_s(self) -> int:
+        """What an interruption of under an hour adds."""
+        return 0
+
+    def run(self, t: AnyTable) -> None:
+        rule, start_s = ruleset(t).cite("long_rest"), max(t.state.clock_s, t.state.clock_goal_s)
+        everyone = _resting(t, self.resting, "long_rest")
+        lost_s = self.interrupted_minutes * MINUTE_S
+        seconds = LONG_REST_S + (
+            self.after_hours * HOUR_S + lost_s if lost_s >= HOUR_S else self.brief_interruption_s()
+        )
+        barred = {c.id: why for c in everyone if not t.force and (why := _barred(c, start_s))}
+        resting, seen = [c for c in everyone if c.id not in barred], [c for c in everyone if not c.hidden]
+        if seen and all(c.id in barred for c in seen):
+            t.require(False, rule, f"{seen[0].name} {barred[seen[0].id]}.")
+        _announce(t, "A long", seconds, resting)
+        for c in everyone:
+            if c.id in barred:
+                t.say(c, f" {barred[c.id]}, so gains nothing ({rule}).")
+            else:
+                t.update_sheet(c, rested_at_s=start_s)
+        t.after(seconds, EndLongRest(tuple(c.id for c in resting), self.fed, self.cared_for))
+        skip_time(t, seconds)
+
+
+def _barred(c: Creature, now_s: int) -> str:
+    if c.status != "up":
+        return "needs at least 1 hit point to begin a long rest"
+    if c.sheet.rested_at_s is not None and now_s < c.sheet.rested_at_s + DAY_S:
+        return f"cannot begin another long rest for {span(c.sheet.rested_at_s + DAY_S - now_s)}"
+    return ""
+
+
+class EndLongRest(Command, frozen=True):
+    """The benefits of a long rest, without the hours."""
+
+    resting: Several
+    fed: bool = True
+    cared_for: bool = False
+
+    def run(self, t: AnyTable) -> None:
+        for c in [c for c in t.everyone if c.id in self.resting and c.status not in ("dead", "dying")]:
+            if self.fed and not effects.has(t, c, "keeps_exhaustion"):
+                effects.exhaust(t, c, -1)
+            ruleset(t).before_refill(t, t.now(c), cared_for=self.cared_for)
+            c = t.update(c, temp_health=0)
+            ceiling = t.game.max_health(t, c)
+            heals = not (effects.has(t, c, "no_rest_healing") or effects.has(t, c, "no_healing"))
+            if heals and c.health is not None and ceiling is not None and c.health < ceiling:
+                heal(t, c, ceiling - c.health)
+            _report(t, c, supplies.refill(t, c, lambda supply: supply.refill is not None) + _regain_hit_dice(t, c))
+            t.fire("long_rest", c.id, cared_for=self.cared_for)
+
+
+def _regain_hit_dice(t: AnyTable, c: Creature) -> list[str]:
+    pools = supplies.hit_dice(c)
+    owed, regained = max(1, sum(supply.maximum for supply in pools.values()) // 2), []
+    for sides, supply in pools.items():
+        have = supplies.left(c, supply.name)
+        if back := min(owed, supply.maximum - have):
+            supplies.set_left(t, c, supply.name, have + back)
+            regained.append(f"{back}d{sides} of hit dice")
+            owed -= back
+    return regained

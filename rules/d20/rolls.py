@@ -1,0 +1,234 @@
+"""The d20 roll: advantage, conditions, naturals, and the checks, saves and contests that are made of it."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from msgspec import Struct
+
+from rules.core import conditions
+from rules.core.asks import Throw
+from rules.core.dice import Dice, Pool
+from rules.core.events import Piece, Veiled
+from rules.core.look import AnyLook
+from rules.core.table import AnyTable
+from rules.core.values import about
+from rules.d20 import effects, numbers
+from rules.d20.numbers import Trial
+from rules.d20.ruleset import Mark, ruleset
+from rules.d20.sheet import Creature
+
+Edge = Annotated[
+    Literal["normal", "advantage", "disadvantage", "both"], about("Roll with", "Conditions add their own.")
+]
+_SIGNS = ("advantage", "disadvantage")
+
+
+def edge(which: str, why: str = "") -> list[Mark]:
+    """An `Edge` that a person ticked or a rule gives."""
+    return [Mark(sign, why) for sign in _SIGNS if which in (sign, "both")]
+
+
+class Attempt(Struct, frozen=True):
+    """A d20 roll that is ready to be made. The flags of `edges` are advantage, disadvantage or fail."""
+
+    c: Creature
+    trial: Trial
+    bonus: int
+    edges: tuple[Mark, ...] = ()
+
+    @property
+    def mode(self) -> int:
+        """GG-2: 1 with advantage, -1 with disadvantage, and 0 with neither or any amount of both."""
+        flags = {mark.flag for mark in self.edges}
+        return ("advantage" in flags) - ("disadvantage" in flags)
+
+    @property
+    def doomed(self) -> bool:
+        return any(mark.flag == "fail" for mark in self.edges)
+
+    @property
+    def dice(self) -> Dice:
+        return Dice((Pool(1 + abs(self.mode), 20, keep=self.mode),), self.bonus)
+
+    @property
+    def passive(self) -> int:
+        return 10 + self.bonus + 5 * self.mode
+
+    def reasons(self, *, secret_too: bool) -> str:
+        parts = []
+        for flag, words in (("advantage",) * 2, ("disadvantage",) * 2, ("fail", "fails outright")):
+            found = [mark for mark in self.edges if mark.flag == flag and (secret_too or not mark.secret)]
+            whys = ", ".join(dict.fromkeys(mark.why for mark in found if mark.why))
+            parts += [f"{words}: {whys}" if whys else words] * bool(found)
+        return "; ".join(parts)
+
+    def face_chance(self, face: int) -> Fraction:
+        return Fraction({0: 20, 1: 2 * face - 1, -1: 41 - 2 * face}[self.mode], 400)
+
+    def chance(self, look: AnyLook, dc: int) -> Fraction:
+        faces = [face for face in range(1, 21) if Result(self, face + self.bonus, face).meets(look, dc)]
+        return sum(map(self.face_chance, faces), Fraction())
+
+
+class Result(Struct, frozen=True):
+    attempt: Attempt
+    total: int
+    natural: int
+    working: str = ""
+
+    def meets(self, look: AnyLook, dc: int) -> bool:
+        if self.attempt.doomed:
+            return False
+        return self.natural == 20 if self.decisive(look) else self.total >= dc
+
+    def decisive(self, look: AnyLook) -> bool:
+        return self.natural in (1, 20) and _naturals_count(look, self.attempt.trial)
+
+    def told(self, t: AnyTable) -> Piece:
+        """ " 14+3=17 (advantage: hiding)", as far as the table may read it."""
+        texts = []
+        for secret_too in (True, False):
+            reasons = self.attempt.reasons(secret_too=secret_too)
+            texts.append(f" {self.working}{f' ({reasons})' if reasons else ''}".replace("  ", " ").rstrip())
+        return Veiled(texts[0], texts[1] if t.is_open(self.attempt.c) else "")
+
+
+class Verdict(Struct, frozen=True):
+    """How a check or save came out. It is true when it passed."""
+
+    result: Result
+    dc: int
+    passed: bool
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    @property
+    def total(self) -> int:
+        return self.result.total
+
+    @property
+    def margin(self) -> int:
+        return self.result.total - self.dc
+
+
+def _naturals_count(look: AnyLook, trial: Trial) -> bool:
+    if trial.kind in ("check", "save"):
+        return ruleset(look).naturals_decide_checks
+    return trial.kind != "initiative"
+
+
+def own_edges(look: AnyLook, c: Creature, trial: Trial) -> list[Mark]:
+    """What `c`'s conditions and gear do to this roll."""
+    kinds = {trial.kind, ruleset(look).counts_as.get(trial.kind, trial.kind)}
+    tags = {*kinds, trial.ability, *(f"{kind}:{x}" for kind in kinds for x in (trial.ability, trial.skill.casefold()))}
+    return [
+        Mark(sign, mark.why, mark.secret, mark.spends)
+        for mark in effects.marks(look, c)
+        for sign, _, tag in [mark.flag.partition(":")]
+        if tag and tag in tags and sign in (*_SIGNS, "fail")
+    ]
+
+
+def attempt(t: AnyTable, c: Creature, trial: Trial, edges: Iterable[Mark] = (), extra: int = 0) -> Attempt:
+    """A check or save from `c`'s sheet."""
+    bonus = numbers.bonus(t, c, trial)
+    return Attempt(t.now(c), trial, bonus + extra, (*edges, *own_edges(t, t.now(c), trial)))
+
+
+def roll_all(t: AnyTable, attempts: Sequence[tuple[str, Attempt]], reason: str = "", **how: bool) -> list[Result]:
+    """Asks for keyed attempts together. `how` takes the flags of `Throw`."""
+    throws = [
+        Throw(
+            key,
+            Dice() if each.doomed else each.dice,
+            each.c,
+            f"{each.c.name}: {reason or each.trial}",
+            total_ok=not _naturals_count(t, each.trial),
+            **how | {"wait": how.get("wait", False) and each.c.side == "party"},
+        )
+        for key, each in attempts
+    ]
+    results = []
+    for (_, each), made in zip(attempts, t.rolls(throws), strict=True):
+        results.append(Result(each, made.total, made.natural, "" if each.doomed else str(made)))
+        for condition in each.c.conditions:
+            if any(mark.spends == condition.id for mark in each.edges):
+                conditions.remove(t, each.c, condition, quietly=True)
+    return results
+
+
+def roll(t: AnyTable, key: str, prepared: Attempt, reason: str = "", **how: bool) -> Result:
+    return roll_all(t, [(key, prepared)], reason, **how)[0]
+
+
+def judge(
+    t: AnyTable, result: Result, dc: int, why: str = "", *, secret: bool = False, hide_dc: bool = False
+) -> Verdict:
+    """Logs a roll against a DC."""
+    passed, c = result.meets(t, dc), result.attempt.c
+    natural = f", a natural {result.natural}" if result.decisive(t) else ""
+    against = Veiled(f" against DC {dc}") if hide_dc else f" against DC {dc}"
+    what = f", {result.attempt.trial}{f' ({why})' if why else ''}"
+    t.say(c, what, result.told(t), against, f": {'success' if passed else 'failure'}{natural}.", secret=secret)
+    return Verdict(result, dc, passed)
+
+
+def check(
+    t: AnyTable,
+    c: Creature,
+    name: str,
+    dc: int,
+    why: str = "",
+    *,
+    ability: str | None = None,
+    edges: Iterable[Mark] = (),
+    extra: int = 0,
+    key: str = "",
+    hide_dc: bool = False,
+) -> Verdict:
+    """Rolls and logs "Stealth", "wisdom" or "constitution save", under the key `check:<id>` or `save:<id>`."""
+    trial = numbers.trial_named(t, name, ability)
+    reason = f"{trial}{f' ({why})' if why else ''}"
+    result = roll(t, key or f"{trial.kind}:{c.id}", attempt(t, c, trial, edges, extra), reason)
+    return judge(t, result, dc, why, hide_dc=hide_dc)
+
+
+def save(
+    t: AnyTable, c: Creature, ability: str, dc: int, why: str = "", *, edges: Iterable[Mark] = (), hide_dc: bool = False
+) -> Verdict:
+    return check(t, c, f"{ability} save", dc, why, edges=edges, hide_dc=hide_dc)
+
+
+def passive(t: AnyTable, c: Creature, name: str, edges: Iterable[Mark] = ()) -> int:
+    return attempt(t, c, numbers.trial_named(t, name), edges).passive
+
+
+def best_of(t: AnyTable, c: Creature, *names: str) -> Trial:
+    """Where the roller may choose among skills, the one with the highest bonus."""
+    trials = [numbers.trial_named(t, name) for name in names]
+    t.need(*(wanted for trial in trials for wanted in numbers.bonus_needs(t, t.now(c), trial)))
+    return max(trials, key=lambda trial: numbers.bonus(t, c, trial))
+
+
+def wins(look: AnyLook, seeker: Result, holder: Result) -> bool:
+    """GG-5, GG-G4: a tie changes nothing."""
+    if ruleset(look).contest_naturals(look):
+        first, second = ({20: 1, 1: -1}.get(each.natural, 0) for each in (seeker, holder))
+        if first != second:
+            return first > second
+    return seeker.total > holder.total
+
+
+def contest(t: AnyTable, seeker: Attempt, holder: Attempt, *, secret: bool = False) -> bool:
+    """Rolls and logs a contest, and says whether the one who sought a change has won."""
+    first, second = roll_all(t, [(f"check:{each.c.id}", each) for each in (seeker, holder)], secret=secret)
+    won = wins(t, first, second)
+    sides = (seeker.c, f", {seeker.trial}", first.told(t), " against ", holder.c, f", {holder.trial}", second.told(t))
+    t.say(*sides, ": ", seeker.c if won else holder.c, " wins." if won else " holds.", secret=secret)
+    return won
+
+
+def group_passes(verdicts: Sequence[Verdict | bool]) -> bool:
+    return 2 * sum(map(bool, verdicts)) >= len(verdicts)

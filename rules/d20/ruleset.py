@@ -1,0 +1,90 @@
+"""The points at which the d20 games differ. The defaults are those of the 5e SRD."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, cast
+
+from msgspec import Struct
+
+from rules.core.game import Game
+from rules.core.look import AnyLook
+from rules.core.table import AnyTable
+from rules.d20.sheet import Creature, Refill
+
+
+class Mark(Struct, frozen=True):
+    """One thing that is true of a combatant just now, and why. `effects` lists the flags."""
+
+    flag: str
+    why: str
+    secret: bool = False
+    spends: str = ""  # the id of a condition that is used up by the roll it helps or hinders
+
+
+class Supply(Struct, frozen=True):
+    """A counter that the sheet calls for."""
+
+    name: str
+    maximum: int
+    refill: Refill | None = "long_rest"
+    recharge: int = 0
+
+
+class Ruleset(Game[Any, Any]):
+    naturals_decide_checks = False  # and saves
+    surprise_costs_turn = True  # otherwise it is disadvantage on initiative
+    opposites_cancel = False  # resistance and vulnerability; otherwise halve, then double
+    counts_as: Mapping[str, str] = {"initiative": "check", "death_save": "save"}
+    rule_ids: Mapping[str, str] = {}
+    creature_types: tuple[str, ...] = ()
+
+    def cite(self, topic: str) -> str:
+        return self.rule_ids.get(topic, "SRD")
+
+    def marks(self, look: AnyLook, c: Creature) -> Iterable[Mark]:
+        """Beyond those of conditions."""
+        return ()
+
+    def supplies(self, c: Creature) -> Iterable[Supply]:
+        """Beyond hit dice, features and legendary actions."""
+        return ()
+
+    def damage_kinds(self, look: AnyLook) -> Sequence[str]:
+        raise NotImplementedError
+
+    def damage_groups(self, look: AnyLook, kind: str) -> Iterable[str]:
+        """Broader names by which a defence may cover `kind`."""
+        return ()
+
+    def threshold(self, c: Creature) -> int:
+        return 0
+
+    def takes_turns(self, c: Creature) -> bool:
+        return True
+
+    def initiative_tie(self, c: Creature) -> tuple[int, ...]:
+        """The higher goes first. What is still tied keeps the order of entry."""
+        return ()
+
+    def contest_naturals(self, look: AnyLook) -> bool:
+        return False
+
+    def hiding_margin(self, look: AnyLook) -> int:
+        """By how much Stealth must top passive Perception."""
+        return 0
+
+    def speed_penalty_ft(self, c: Creature) -> int:
+        return 0
+
+    def base_max_health(self, c: Creature) -> int | None:
+        """Before exhaustion halves it."""
+        return c.max_health
+
+    def natural_twenty_on_death_save(self, t: AnyTable, c: Creature) -> None:
+        raise NotImplementedError
+
+    def before_refill(self, t: AnyTable, c: Creature, *, cared_for: bool) -> None:
+        """A long rest is over, and health is about to return."""
+
+
+def ruleset(look: AnyLook) -> Ruleset:
+    return cast("Ruleset", look.game)

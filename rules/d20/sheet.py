@@ -1,0 +1,189 @@
+"""A d20 stat block and the table's lists. Plain numbers are `stats`, so that a missing one can be asked for."""
+
+import re
+from fractions import Fraction
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta, Struct
+
+from rules.core import state
+from rules.core.dice import Dice, parse
+from rules.core.refusals import Invalid
+from rules.core.values import Amount, Line, Name, Notation, Note, Number, Positive, Value, Who, Word, about, pick
+
+Ability = Literal["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"]
+ABILITIES: tuple[Ability, ...] = get_args(Ability)
+STATS = (*ABILITIES, "armor_class", "level", "speed", "initiative_bonus", "attack_bonus", "proficiency_bonus")
+
+Size = Literal["fine", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
+SIZES: tuple[Size, ...] = get_args(Size)
+Band = Literal["melee", "close", "medium", "long", "extreme"]
+Refill = Literal["long_rest", "short_rest", "turn", "recharge"]
+Cost = Literal["free", "action", "bonus_action", "reaction", "legendary"]
+
+Words = Annotated[tuple[Name, ...], Meta(max_length=100)]
+Kinds = Annotated[Words, pick("damage_kinds", free=True)]
+Skills = Annotated[Words, pick("skills", free=True)]
+TypedDice = Annotated[Line, about("Damage", "Dice and type: 1d8 slashing + 2d6 fire.")]
+
+_DICE_PART = r"(?:[-+−–*×!%\s0-9]|d(?=\s*[0-9%])|k?[hl](?![a-z])|[kx](?=\s*[0-9]))+"
+_PORTION = re.compile(rf"(?P<dice>{_DICE_PART})(?P<kind>[^\W\d_][^-+,0-9]*?)?\s*(?:$|[+,]|\b(?:plus|and)\b)", re.I)
+
+
+class Portion(Struct, frozen=True):
+    """Damage of a single type."""
+
+    dice: Dice
+    kind: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.dice} {self.kind}".strip()
+
+
+def portions(text: str) -> tuple[Portion, ...]:
+    """Reads "1d8+3 slashing + 2d6 fire". Types may be left out."""
+    found, at, text = [], 0, text.strip()
+    while at < len(text):
+        match = _PORTION.match(text, at)
+        if not match:
+            raise Invalid(f"Cannot read the damage “{text}”. Write it like 1d8+3 slashing + 2d6 fire.", "bad_dice")
+        kind = (match["kind"] or "").strip().casefold().removesuffix("damage").strip()
+        found.append(Portion(parse(match["dice"]), kind))
+        at = match.end()
+    return tuple(found)
+
+
+def written(damage: tuple[Portion, ...]) -> str:
+    return " + ".join(map(str, damage))
+
+
+class Weapon(Value, frozen=True):
+    """With `bonus` it is as a stat block prints it. Without, the ability and proficiency are worked in."""
+
+    name: Name
+    damage: TypedDice = ""
+    bonus: Annotated[Number | None, about("To hit", "As printed. Empty: worked out, on damage too.")] = None
+    ranged: bool = False
+    band: Annotated[Band | None, about("Range band", "By default Melee, or Medium if ranged.")] = None
+    finesse: bool = False
+    light: bool = False
+    thrown: bool = False
+    untrained: bool = False
+    plus: Annotated[Number, about("Enhancement", "Added to attack and damage when they are worked out.")] = 0
+    reload: Annotated[Literal["bonus_action", "action"], about("Reloading takes")] = "bonus_action"
+    text: Annotated[Note, about("Notes")] = ""
+
+
+class Feature(Value, frozen=True):
+    """A trait, action or resource in free text. With `uses` or `recharge` it gets a counter of the same name."""
+
+    name: Name
+    text: Note = ""
+    cost: Annotated[Cost, about("Takes")] = "free"
+    uses: Positive | None = None
+    refill: Annotated[Literal["long_rest", "short_rest", "turn"], about("Uses return on")] = "long_rest"
+    recharge: Annotated[Annotated[int, Meta(ge=2, le=6)] | None, about("Recharges on", "5 for 5-6 on a d6.")] = None
+    legendary_cost: Positive = 1
+    save: Annotated[Ability | None, about("Targets save with")] = None
+    dc: Annotated[Number | None, about("DC")] = None
+    damage: TypedDice = ""
+    half: Annotated[bool, about("Half on a save")] = True
+
+
+class Armor(Value, frozen=True):
+    name: Name
+    kind: Literal["light", "medium", "heavy", "shield", "bonus"] = "light"
+    armor_class: Annotated[Number, about("AC", "A suit's base, or what a shield or other bonus adds.")] = 11
+    untrained: bool = False
+    loud: bool = False
+    strength: Annotated[Amount, about("Strength needed")] = 0
+
+
+class Sheet(Value, frozen=True, kw_only=True):
+    rating: Annotated[Word, about("Rating", "A creature's, such as 3 or 1/4. Characters have a level instead.")] = ""
+    size: Size = "medium"
+    types: Annotated[Words, pick("creature_types", free=True)] = ()
+    attacks: Annotated[tuple[Weapon, ...], Meta(max_length=50)] = ()
+    attacks_per_action: Annotated[int, Meta(ge=1, le=20)] = 1
+    armor: Annotated[tuple[Armor, ...], Meta(max_length=20), about("Armor", "The armor class stat overrides it.")] = ()
+    skills: Annotated[Skills, about("Trained skills and tools")] = ()
+    expertise: Skills = ()
+    saves: Annotated[tuple[Ability, ...], Meta(max_length=6), about("Trained saves")] = ()
+    bonuses: Annotated[
+        dict[Name, Number], Meta(max_length=100), about("Printed bonuses", "Totals by name: stealth, dexterity save.")
+    ] = {}
+    resistances: Kinds = ()
+    immunities: Kinds = ()
+    vulnerabilities: Kinds = ()
+    qualified_defences: Annotated[
+        tuple[Line, ...], Meta(max_length=50), about("Qualified defences", "Shown to the GM and never applied.")
+    ] = ()
+    condition_immunities: Annotated[Words, pick("conditions", free=True)] = ()
+    senses: Line = ""
+    languages: Line = ""
+    movement: Annotated[Line, about("Other movement", "fly 60 ft, swim 30 ft")] = ""
+    features: Annotated[tuple[Feature, ...], Meta(max_length=100), about("Traits, actions and resources")] = ()
+    legendary_actions: Annotated[Amount, about("Legendary actions a round")] = 0
+    hit_dice: Annotated[Notation, about("Hit dice", "A character's, such as 3d10 or 5d6+3d8.")] = ""
+
+    initiative: Annotated[Number | None, about("Initiative", "A total rolled for the coming fight.")] = None
+    group: Annotated[Word, about("Group", "Those of one group share an initiative roll and a turn.")] = ""
+    acts_with: Annotated[Who | None, about("Shares the turn of")] = None
+    death_successes: Amount = 0
+    death_failures: Amount = 0
+    rested_at_s: Amount | None = None  # when the last long rest began
+
+
+Creature = state.Combatant[Sheet]
+
+
+def rating(sheet: Sheet) -> Fraction | None:
+    if not sheet.rating.strip():
+        return None
+    if not re.fullmatch(r"[0-9]{1,2}(/[1-9][0-9]?|\.[0-9]{1,3})?", sheet.rating.strip()):
+        raise Invalid(f"A rating is a number such as 3 or 1/4, not “{sheet.rating}”.")
+    return Fraction(sheet.rating)
+
+
+def listed_in(names: tuple[str, ...], name: str) -> bool:
+    return name.casefold() in (each.strip().casefold() for each in names)
+
+
+class Skill(Value, frozen=True):
+    name: Name
+    ability: Ability = "intelligence"
+
+
+class Difficulty(Value, frozen=True):
+    name: Name
+    dc: Annotated[Number, about("DC")] = 10
+
+
+def skill_list(**extra: Ability) -> tuple[Skill, ...]:
+    """The skills of the SRD and a game's own."""
+    by_ability: dict[Ability, str] = {
+        "strength": "Athletics",
+        "dexterity": "Acrobatics,Sleight of Hand,Stealth",
+        "intelligence": "Arcana,History,Investigation,Nature,Religion",
+        "wisdom": "Animal Handling,Insight,Medicine,Perception,Survival",
+        "charisma": "Deception,Intimidation,Performance,Persuasion",
+    }
+    skills = {name: ability for ability, names in by_ability.items() for name in names.split(",")} | extra
+    return tuple(Skill(name, skills[name]) for name in sorted(skills))
+
+
+CONDITIONS = (
+    *("Blinded", "Charmed", "Concentrating", "Deafened", "Exhausted", "Frightened", "Grappled", "Incapacitated"),
+    *("Invisible", "Paralyzed", "Petrified", "Poisoned", "Prone", "Restrained", "Stunned", "Unconscious"),
+)
+DIFFICULTIES = tuple(
+    Difficulty(name, 5 * step)
+    for step, name in enumerate(("Very easy", "Easy", "Moderate", "Hard", "Very hard", "Nearly impossible"), 1)
+)
+SkillList = Annotated[tuple[Skill, ...], Meta(max_length=100)]
+
+
+class Options(state.Options, frozen=True, kw_only=True):
+    skills: SkillList = skill_list()
+    conditions: Words = CONDITIONS
+    difficulties: Annotated[tuple[Difficulty, ...], Meta(max_length=20), about("DC presets")] = DIFFICULTIES

@@ -1,0 +1,188 @@
+"""The GM's aids: objects, improvised damage, inspiration, taking one's time and sneaking up (EG-2 to EG-40)."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from rules.core import conditions
+from rules.core.blocks import Fact
+from rules.core.campaign import skip_time
+from rules.core.clock import MINUTE_S, span
+from rules.core.command import Command
+from rules.core.dice import parse
+from rules.core.fight import Fight
+from rules.core.refusals import Forbidden, Invalid
+from rules.core.table import AnyTable
+from rules.core.values import Amount, Name, Number, Several, Who, Word, about, pick
+from rules.d20 import numbers, rolls
+from rules.d20.areas import AreaEffect
+from rules.d20.effects import flagged
+from rules.d20.fight import Add
+from rules.d20.sheet import Ability
+from rules.esper_genesis.attacks import average
+from rules.esper_genesis.sheet import Sheet
+
+MATERIALS = {
+    name: armor_class
+    for names, armor_class in (
+        ("cloth,paper,rope", 11),
+        ("ceramic,crystal,glass,ice", 13),
+        ("aluminum,bone,wood", 15),
+        ("stone,hardened plastic", 17),
+        ("steel,tempered glass", 19),
+        ("carbon fiber,titanium", 21),
+        ("diamond", 23),
+        ("palladium micro alloy", 25),
+    )
+    for name in names.split(",")
+}
+OBJECT_DICE = {"tiny": ("1d4", "2d4"), "small": ("1d6", "3d6"), "medium": ("1d8", "4d8"), "large": ("1d10", "5d10")}
+MISHAPS = {
+    1: "steam burn, toppling shelf, panel shock",
+    2: "lightning, flying space debris",
+    4: "collapsing building, acid vat",
+    10: "compactor, bus, incinerator",
+    18: "engine blast, asteroid",
+    24: "reactor, gravity well, nuclear blast",
+}
+SEVERITIES = ("setback", "dangerous", "deadly")
+TIER_TOPS = (4, 10, 16)
+UNPRINTED_TIER = 2  # EG-G14
+
+
+class AddObject(Command, frozen=True, kw_only=True):
+    """A single item to break. Anything Huge or larger is entered as sections, each Large or less."""
+
+    name: Name
+    material: Annotated[Name, pick("materials")] = "steel"
+    size: Literal["tiny", "small", "medium", "large"] = "medium"
+    resilient: Annotated[bool, about("Resilient", "Otherwise fragile.")] = True
+    threshold: Annotated[Amount, about("Damage threshold", "A hit below it does nothing.")] = 0
+    sections: Annotated[int, Meta(ge=1, le=50)] = 1
+    roll: Annotated[bool, about("Roll its hit points")] = False
+
+    def run(self, t: AnyTable) -> None:
+        if self.material.casefold() not in MATERIALS:
+            raise Invalid(f"The materials are: {', '.join(MATERIALS)}.")
+        dice = parse(OBJECT_DICE[self.size][self.resilient])
+        health = (
+            t.roll("health", dice, None, self.name, total_ok=True, secret=True).total if self.roll else average(dice)
+        )
+        sheet = Sheet(size=self.size, is_object=True, threshold=self.threshold, immunities=("poison", "psychic"))
+        armor_class = MATERIALS[self.material.casefold()]
+        Add(name=self.name, count=self.sections, health=health, armor_class=armor_class, sheet=sheet).run(t)
+
+
+class ImprovisedDamage(Command, frozen=True, kw_only=True):
+    """A mishap's damage in d10s: by example, or by how severe it should be at the targets' level."""
+
+    targets: Annotated[Several, Meta(min_length=1)]
+    severity: Literal["setback", "dangerous", "deadly"] = "setback"
+    like: Annotated[Annotated[Number, pick("mishaps")] | None, about("Or like", "In place of a severity.")] = None
+    level: Annotated[Annotated[int, Meta(ge=1, le=20)] | None, about("Level", "By default the targets' lowest.")] = None
+    kind: Annotated[Word, about("Type"), pick("damage_kinds", free=True)] = ""
+    save: Annotated[Ability | None, about("Save for half")] = None
+    dc: Annotated[Number | None, about("DC")] = None
+
+    def notation(self, t: AnyTable) -> tuple[str, bool]:
+        """The dice, and whether they come from the row that the rulebook leaves out."""
+        if self.like is not None:
+            if self.like not in MISHAPS:
+                raise Invalid(f"Improvised damage is {', '.join(map(str, MISHAPS))} d10s.")
+            return f"{self.like}d10", False
+        level = self.level or min(t.need(*((t.find(who), "level") for who in self.targets)))
+        tier = sum(level > top for top in TIER_TOPS)
+        return f"{list(MISHAPS)[tier + SEVERITIES.index(self.severity)]}d10", tier == UNPRINTED_TIER
+
+    def run(self, t: AnyTable) -> None:
+        dice, ours = self.notation(t)
+        AreaEffect(targets=self.targets, damage=f"{dice} {self.kind}", save=self.save, dc=self.dc, name="Mishap").run(t)
+        if ours:
+            t.say(f"{dice} is our default: the rulebook has no row for levels 11-16 (EG-G14).", secret=True)
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        dice, ours = self.notation(t)
+        return [Fact("Damage", dice + " (our default, EG-G14)" * ours), Fact("Mean damage", str(average(parse(dice))))]
+
+
+class Inspire(Command, frozen=True):
+    """The GM grants inspiration, or a player passes theirs to someone else."""
+
+    who: Who
+    to: Annotated[Who | None, about("Pass it to")] = None
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        if self.to:
+            t.require(c.sheet.inspiration, "EG-G1", f"{c.name} has no inspiration.")
+            t.update_sheet(c, inspiration=False)
+            c = t.now(t.find(self.to))
+        elif not t.viewer.gm:
+            raise Forbidden("Only the GM grants inspiration.")
+        t.require(not c.sheet.inspiration, "EG-G1", f"{c.name} has inspiration already.")
+        t.say(t.update_sheet(c, inspiration=True), " gains inspiration.")
+
+
+class SpendInspiration(Command, frozen=True):
+    """Advantage on the next attack, check or save."""
+
+    who: Who
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        t.require(c.sheet.inspiration, "EG-G1", f"{c.name} has no inspiration.")
+        t.say(t.update_sheet(c, inspiration=False), " spends inspiration.")
+        conditions.apply(
+            t, c, "Inspired", data=flagged("advantage:attack", "advantage:check", "advantage:save", "once")
+        )
+
+
+class TakeTime(Command, frozen=True):
+    """A possible task that can be tried again succeeds with no roll, in ten times its usual duration."""
+
+    task: Name
+    minutes: Annotated[int, Meta(ge=1, le=100_000), about("Usual minutes")] = 1
+
+    def run(self, t: AnyTable) -> None:
+        t.require(not t.focused(Fight), "EG-2", "There is no time for that in a fight.")
+        seconds = 10 * self.minutes * MINUTE_S
+        t.say(f"{self.task}: done, after {span(seconds)}.")
+        skip_time(t, seconds)
+
+
+class Ambush(Command, frozen=True):
+    """Each sneaker's Stealth against the other side's passive Perception. Whoever notices nobody is surprised."""
+
+    sneaking: Annotated[Several, Meta(min_length=1)]
+
+    def run(self, t: AnyTable) -> None:
+        t.require(not t.focused(Fight), "EG-5", "Surprise is settled before the fight starts.")
+        sneaking = [t.find(who) for who in dict.fromkeys(self.sneaking)]
+        foes = sneaking[0].side == "foe"
+        others = [c for c in t.everyone if c.active and (c.side == "foe") != foes and not c.sheet.is_object]
+        stealth, perception = (
+            numbers.trial_named(t, "Stealth", "dexterity"),
+            numbers.trial_named(t, "Perception", "wisdom"),
+        )
+        t.need(
+            *(
+                n
+                for cs, x in ((sneaking, stealth), (others, perception))
+                for c in cs
+                for n in numbers.bonus_needs(t, c, x)
+            )
+        )
+        results = rolls.roll_all(t, [(f"check:{c.id}", rolls.attempt(t, c, stealth)) for c in sneaking], secret=foes)
+        for result in results:
+            t.say(result.attempt.c, f" sneaks, {stealth}", result.told(t), ".", secret=foes)
+        for c in others:
+            score = rolls.attempt(t, c, perception).passive
+            noticed = [result.attempt.c.name for result in results if result.total <= score]
+            t.update(c, surprised=not noticed)
+            outcome = f"notices {', '.join(noticed)}" if noticed else "is surprised"
+            t.say(c, f", passive Perception {score}, {outcome}.", secret=True)

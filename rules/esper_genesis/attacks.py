@@ -1,0 +1,154 @@
+"""Range in the SRD's terms, average damage, and mob attacks (EG-36 to EG-38)."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from rules.core import odds
+from rules.core.blocks import Fact
+from rules.core.command import Command
+from rules.core.dice import Dice
+from rules.core.events import listed
+from rules.core.look import AnyLook
+from rules.core.refusals import Forbidden, Invalid, Refusal
+from rules.core.state import Draft
+from rules.core.table import AnyTable
+from rules.core.values import Several, Who, Word, about, plural
+from rules.d20 import attacks, budget, damage, numbers
+from rules.d20.attacks import COVER_BONUS, Cover, Strike
+from rules.d20.fight import InitiativeFight
+from rules.d20.rolls import edge
+from rules.d20.ruleset import Mark
+from rules.d20.sheet import Portion, Weapon
+
+GROUP_SIZES = ((5, 1), (12, 2), (14, 3), (16, 4), (18, 5), (19, 10), (20, 20))  # by the highest roll needed
+
+
+def average(dice: Dice) -> int:
+    """As a stat block prints it: rounded down."""
+    mean = odds.mean(dice)
+    if mean is None:
+        raise Invalid(f"{dice} has too many dice to average.")
+    return int(mean // 1)
+
+
+def averaged(dealt: Sequence[Portion], *, critical: bool = False) -> tuple[Portion, ...]:
+    return tuple(replace(p, dice=Dice(p.dice.pools if critical else (), average(p.dice))) for p in dealt)
+
+
+class Attack(attacks.Attack, frozen=True, kw_only=True):
+    """d20 and the bonus against armor class. Conditions add their advantage and disadvantage by themselves."""
+
+    distance: Annotated[
+        Literal["usual", "adjacent", "reach", "crowded", "long"],
+        about("Distance", "Adjacent: within 5 ft. Crowded: shooting with another foe within 5 ft. Long: long range."),
+    ] = "usual"
+    average: Annotated[bool | None, about("Average damage", "By default as the table's option says.")] = None
+
+    def shoots(self, weapon: Weapon) -> bool:
+        return weapon.ranged or (self.ranged and weapon.thrown)
+
+    def adjacent(self, weapon: Weapon) -> bool:
+        return self.distance == "adjacent" or (self.distance == "usual" and not self.shoots(weapon))
+
+    def range_edges(self, t: AnyTable, weapon: Weapon) -> list[Mark]:
+        if self.distance == "long":
+            t.require(weapon.ranged or weapon.thrown, "SRD", f"{weapon.name} is a melee weapon.")
+            return edge("disadvantage", "long range")
+        pressed = self.shoots(weapon) and self.distance in ("adjacent", "crowded")
+        return edge("disadvantage", "a foe within 5 ft") if pressed else []
+
+    def rolled_damage(self, t: AnyTable, strike: Strike, *, critical: bool) -> tuple[Portion, ...]:
+        if self.average and not t.viewer.gm:
+            raise Forbidden("Average damage is for the GM's threats.")
+        usual = t.options.average_damage and not numbers.is_character(strike.attempt.c)
+        if usual if self.average is None else self.average:
+            return averaged(strike.damage, critical=critical)
+        return super().rolled_damage(t, strike, critical=critical)
+
+
+def group_size(look: AnyLook, needed: int) -> int | None:
+    """EG-37, EG-G13: how many attackers make one hit. None if no number does."""
+    beyond = None if look.options.mobs_need_20_or_less else GROUP_SIZES[-1][1]
+    return next((size for highest, size in GROUP_SIZES if needed <= highest), beyond)
+
+
+class Volley(Struct, frozen=True):
+    """Those of a mob who attack at one bonus."""
+
+    bonus: int
+    needed: int
+    size: int | None
+    strikes: tuple[Strike, ...]  # hardest first
+
+    @property
+    def hits(self) -> tuple[Strike, ...]:
+        return self.strikes[: len(self.strikes) // self.size] if self.size else ()
+
+    def __str__(self) -> str:
+        groups = f"groups of {self.size}, {len(self.strikes) % self.size} left over" if self.size else "out of reach"
+        return f"{len(self.strikes)} at {self.bonus:+} need {self.needed}: {groups}"
+
+
+class MobAttack(Command, frozen=True, kw_only=True):
+    """Many attackers and no attack rolls: a set share of them hit, and never critically."""
+
+    attackers: Annotated[Several, Meta(min_length=1)]
+    target: Who
+    weapon: Annotated[Word, about("With", "By default each one's first attack.")] = ""
+    cover: Cover = "none"
+    average: Annotated[bool, about("Average damage")] = True
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        fight = look.focused(InitiativeFight)
+        return {"attackers": [c.id for c in fight.acting(look) if c.active and c.side != "party"] if fight else []}
+
+    def volleys(self, t: AnyTable) -> list[Volley]:
+        target, by_bonus = t.find(self.target), dict[int, list[Strike]]()
+        for c in [t.find(who) for who in dict.fromkeys(self.attackers) if who != target.id]:
+            attack = Attack(who=c.id, target=target.id, weapon=self.weapon, cover=self.cover)
+            strike = attack.strike(t, c, target, [*numbers.armor_needs(target), (target, "health")])
+            by_bonus.setdefault(strike.attempt.bonus, []).append(strike)
+        if not by_bonus:
+            raise Refusal("A mob cannot attack itself.")
+        armor = numbers.armor_class(t, target) + COVER_BONUS.get(self.cover, 0)
+        return [
+            Volley(bonus, armor - bonus, group_size(t, armor - bonus), tuple(sorted(strikes, key=_might, reverse=True)))
+            for bonus, strikes in by_bonus.items()
+        ]
+
+    def run(self, t: AnyTable) -> None:
+        target, volleys = t.find(self.target), self.volleys(t)
+        mob = [strike.attempt.c for volley in volleys for strike in volley.strikes]
+        for c in mob:
+            budget.spend(t, c, "action")
+        mob = mob if target.hidden else [attacks.reveal(t, c) for c in mob]
+        hits = [strike for volley in volleys for strike in volley.hits]
+        secretive = next((c for c in (*mob, target) if not t.is_open(c)), target)
+        working = t.numbers(secretive, f" ({'; '.join(map(str, volleys))})")
+        who = listed(mob) if len(mob) <= 3 else f"A mob of {len(mob)}"
+        t.say(
+            who,
+            " set on " if len(mob) <= 3 else " sets on ",
+            target,
+            working,
+            f": {plural(len(hits), 'hit')}.",
+            lead=True,
+        )
+        for strike in hits:
+            c, dealt = t.now(strike.attempt.c), averaged(strike.damage) if self.average else strike.damage
+            for _ in range(c.sheet.attacks_per_action if dealt else 0):
+                damage.deal(t, target, damage.roll_damage(t, c, dealt, c.name)[0], c)
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        volleys = self.volleys(t)
+        hits = [strike for volley in volleys for strike in volley.hits]
+        facts = [Fact("Hits", str(len(hits))), Fact("Damage", str(sum(map(_might, hits))))]
+        return [*facts, Fact("Working", "; ".join(map(str, volleys)))]
+
+
+def _might(strike: Strike) -> int:
+    return sum(average(portion.dice) for portion in strike.damage) * strike.attempt.c.sheet.attacks_per_action

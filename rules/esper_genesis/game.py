@@ -1,0 +1,119 @@
+"""Esper Genesis: the SRD's way of dying, and the GM chapter's aids."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rules.core.blocks import Fact, Offer
+from rules.core.command import Choice
+from rules.core.health import Hit, set_status
+from rules.core.look import AnyLook
+from rules.core.state import Anyone, Draft
+from rules.core.table import AnyTable
+from rules.core.values import Status
+from rules.d20 import dying, effects, numbers
+from rules.d20.fight import InitiativeFight
+from rules.d20.game import COMMANDS, D20Game
+from rules.d20.offers import sheet_form
+from rules.esper_genesis import aids, starters
+from rules.esper_genesis.attacks import Attack, MobAttack
+from rules.esper_genesis.options import Options
+from rules.esper_genesis.sheet import Sheet
+
+
+class EsperGenesis(D20Game):
+    id = "esper-genesis"
+    title = "Esper Genesis"
+    sheet = Sheet
+    options = Options
+    commands = (
+        *COMMANDS,
+        *(Attack, MobAttack, aids.AddObject, aids.ImprovisedDamage, aids.Inspire, aids.SpendInspiration),
+        *(aids.TakeTime, aids.Ambush),
+    )
+    first_options = ("average_damage",)
+
+    def starters(self) -> Sequence[Draft]:
+        return starters.STARTERS
+
+    def demo(self) -> Sequence[Draft]:
+        return starters.DEMO
+
+    def takes_turns(self, c: Anyone) -> bool:
+        return not c.sheet.is_object
+
+    def hiding_margin(self, look: AnyLook) -> int:
+        return 1  # a contest, in which a tie changes nothing
+
+    def damage_kinds(self, look: AnyLook) -> Sequence[str]:
+        kinds: Sequence[str] = look.options.damage_types
+        return kinds
+
+    def threshold(self, c: Anyone) -> int:
+        return int(c.sheet.threshold)
+
+    def status_at(self, look: AnyLook, c: Anyone) -> Status:
+        if c.health is None or c.health > 0:
+            return "up"
+        return "dying" if numbers.is_character(c) else "out"
+
+    def character_damaged(self, t: AnyTable, c: Anyone, hit: Hit, lost: int, health_before: int) -> None:
+        if c.health:
+            return
+        maximum = self.max_health(t, c)
+        if maximum and lost - health_before >= maximum:
+            t.say(c, " takes massive damage.")
+            set_status(t, c, "dead")
+            return
+        c = set_status(t, c, "dying")
+        if health_before <= 0:
+            dying.mark(t, c, failures=2 if hit.critical else 1)
+
+    def natural_twenty_on_death_save(self, t: AnyTable, c: Anyone) -> None:
+        if effects.has(t, c, "no_healing"):
+            dying.mark(t, c, successes=1)
+        else:
+            t.say(t.update(c, health=1), " regains 1 hit point.")
+            set_status(t, c, "up")
+
+    def facts(self, look: AnyLook, c: Anyone, owner: bool) -> Iterable[Fact]:
+        yield from super().facts(look, c, owner)
+        if c.sheet.inspiration and (owner or look.is_open(c)):
+            yield Fact("Inspiration", tone="good")
+        if owner and c.sheet.threshold:
+            yield Fact("Threshold", str(c.sheet.threshold))
+        if owner and c.sheet.rating:
+            yield Fact("CR", c.sheet.rating)
+
+    def offers(self, look: AnyLook, c: Anyone | None) -> Iterable[Offer]:
+        if c is None:
+            yield from super().offers(look, c)
+            yield from _aids(look) if look.viewer.gm else ()
+            return
+        yield from (each for each in super().offers(look, c) if each.group == "Sheet" or not c.sheet.is_object)
+        if c.sheet.inspiration:
+            yield aids.SpendInspiration.offer("Spend inspiration", who=c.id, group="Rolls", main=True)
+            yield aids.Inspire.form("Pass inspiration", who=c.id, group="Rolls")
+        elif look.viewer.gm and c.side == "party":
+            yield aids.Inspire.offer("Grant inspiration", who=c.id, group="Rolls")
+        if look.viewer.gm and c.side != "party":
+            yield sheet_form("Object and threshold", c, "is_object", "threshold")
+
+    def choices(self, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        if source == "materials":
+            return [Choice(name, f"{name.capitalize()} (AC {armor})") for name, armor in aids.MATERIALS.items()]
+        if source == "mishaps":
+            return [Choice(count, f"{count}d10: {examples}") for count, examples in aids.MISHAPS.items()]
+        return super().choices(look, source, draft)
+
+
+def _aids(look: AnyLook) -> Iterator[Offer]:
+    fight = look.focused(InitiativeFight)
+    crowd = fight is not None and sum(c.side != "party" for c in fight.acting(look)) > 3
+    yield MobAttack.form("Mob attack", group="Rolls", main=crowd)
+    yield aids.ImprovisedDamage.form("Improvised damage", group="Rolls")
+    yield aids.AddObject.form("Add an object", group="Fight")
+    if not fight:
+        yield aids.Ambush.form("Ambush", group="Fight")
+        yield aids.TakeTime.form("Take ten times as long", group="Time")
+
+
+GAME = EsperGenesis()

@@ -1,0 +1,91 @@
+"""Threats and characters of our own for a new library, and the sample scene."""
+
+from rules.d20.starters import added, character, creature, weapon
+
+CHARACTERS = (
+    character(
+        "Mara Quill", 28, "16 13 14 10 12 8", "A soldier turned bodyguard.",
+        hit_dice="3d10", saves=["strength", "constitution"], skills=["Athletics", "Perception", "Survival"],
+        armor=[{"name": "Combat shell", "kind": "heavy", "armor_class": 16, "loud": True, "strength": 13}],
+        attacks=[weapon("Shock maul", "1d10 bludgeoning"), weapon("Rifle", "1d10 piercing", ranged=True)],
+        features=[{"name": "Adrenal patch", "text": "Regain 1d10+3 hit points.", "cost": "bonus_action", "uses": 1,
+                   "refill": "short_rest"}],
+    ),
+    character(
+        "Jun", 21, "9 16 12 14 12 13", "A scout and lockbreaker.",
+        hit_dice="3d8", saves=["dexterity", "intelligence"], skills=["Acrobatics", "Computers", "Perception"],
+        expertise=["Stealth"], armor=[{"name": "Mesh suit", "armor_class": 12}],
+        attacks=[weapon("Pistol", "1d8 piercing", ranged=True),
+                 weapon("Knife", "1d4 piercing", finesse=True, light=True, thrown=True)],
+    ),
+    character(
+        "Sefu Adeyo", 24, "12 12 14 16 13 8", "A field engineer and medic.",
+        hit_dice="3d8", saves=["intelligence", "wisdom"], skills=["Mechanics", "Medicine", "Astrophysics"],
+        armor=[{"name": "Work rig", "kind": "medium", "armor_class": 14}],
+        attacks=[weapon("Arc welder", "1d10 lightning", bonus=5, ranged=True)],
+        features=[{"name": "Repair swarm", "text": "A creature you touch regains 1d8+3.", "cost": "action", "uses": 3}],
+    ),
+    character(
+        "Ilyra", 17, "8 14 13 12 12 16", "An esper who bends gravity.",
+        hit_dice="3d6", saves=["wisdom", "charisma"], skills=["Persuasion", "Lore", "Xenobiology"],
+        attacks=[weapon("Force dart", "1d10 force", bonus=5, ranged=True)],
+        features=[{"name": "Gravity snap", "cost": "action", "uses": 3, "save": "strength", "dc": 13,
+                   "damage": "3d6 force"}],
+    ),
+)  # fmt: skip
+
+CREATURES = (
+    creature("Cargo mite", "0", 2, 11, "3 13 10 1 8 2", "Comes by the dozen.", size="tiny",
+             attacks=[weapon("Nip", "1 piercing", bonus=3)]),
+    creature("Gang runner", "1/8", 9, 12, "11 13 11 10 10 10", "Brave in a crowd.",
+             attacks=[weapon("Holdout pistol", "1d6+1 piercing", bonus=3, ranged=True)]),
+    creature("Sentry drone", "1/4", 10, 13, "8 14 11 3 12 1", "Follows its last order.", size="small",
+             immunities=["poison", "psychic"], condition_immunities=["Poisoned", "Exhausted"],
+             attacks=[weapon("Pulse", "1d6+2 radiant", bonus=4, ranged=True)]),
+    creature("Corporate guard", "1/2", 16, 15, "13 12 12 10 11 10", "Calls it in first.", skills=["Perception"],
+             attacks=[weapon("Carbine", "1d8+1 piercing", bonus=3, ranged=True),
+                      weapon("Baton", "1d6+1 bludgeoning", bonus=3)]),
+    creature("Glass hound", "1", 22, 14, "14 16 12 3 13 6", "Hard to see until it moves.", speed=50,
+             bonuses={"stealth": 7}, vulnerabilities=["thunder"], attacks=[weapon("Bite", "2d4+3 piercing", bonus=5)]),
+    creature("Spore walker", "1", 33, 10, "15 7 16 2 10 3", "Bursts when struck.", speed=20, immunities=["poison"],
+             vulnerabilities=["fire"], attacks=[weapon("Slam", "1d8+2 bludgeoning", bonus=4)],
+             features=[{"name": "Spore cloud", "cost": "action", "recharge": 6, "save": "constitution", "dc": 13,
+                        "damage": "2d6 poison"}]),
+    creature("Bounty hunter", "2", 39, 15, "13 16 14 11 14 10", "Wants one of you alive.", skills=["Survival"],
+             attacks_per_action=2, attacks=[weapon("Long rifle", "1d10+3 piercing", bonus=5, ranged=True)]),
+    creature("Rogue esper", "3", 40, 12, "9 14 12 13 12 17", "Talks while fighting.", saves=["charisma"],
+             resistances=["psychic"], attacks=[weapon("Mind spike", "3d6 psychic", bonus=5, ranged=True)],
+             features=[{"name": "Shockwave", "cost": "action", "uses": 2, "save": "strength", "dc": 13,
+                        "damage": "4d6 force"}]),
+    creature("Loader frame", "4", 68, 16, "20 8 17 3 8 1", "A dock machine with its limits cut.", size="large",
+             immunities=["poison", "psychic"], attacks_per_action=2,
+             attacks=[weapon("Clamp", "2d6+5 bludgeoning", bonus=7)]),
+    creature("Phase lurker", "5", 71, 14, "12 18 14 8 14 10", "Steps through bulkheads.", speed=40,
+             qualified_defences=["Resists bludgeoning, piercing and slashing while inside a wall."],
+             attacks_per_action=2, attacks=[weapon("Rake", "2d6+4 slashing + 1d6 necrotic", bonus=7)]),
+    creature("Assault automaton", "8", 126, 18, "21 12 19 8 12 3", "Does not retreat.", size="large",
+             immunities=["poison", "psychic"], attacks_per_action=2,
+             attacks=[weapon("Cannon", "3d10+1 force", bonus=7, ranged=True)],
+             features=[{"name": "Plasma sweep", "cost": "action", "recharge": 5, "save": "dexterity", "dc": 15,
+                        "damage": "8d6 fire"}]),
+    creature("Star leviathan", "14", 230, 18, "26 10 23 10 16 14", "Grazes on reactors.", size="gargantuan", speed=60,
+             immunities=["cold", "radiant"], attacks_per_action=2, legendary_actions=3,
+             attacks=[weapon("Jaws", "4d10+8 piercing", bonus=13)],
+             features=[{"name": "Flare", "cost": "action", "recharge": 5, "save": "constitution", "dc": 19,
+                        "damage": "12d6 radiant"},
+                       {"name": "Tail sweep", "cost": "legendary", "legendary_cost": 2, "save": "dexterity", "dc": 21,
+                        "damage": "2d8+8 bludgeoning", "half": False}]),
+)  # fmt: skip
+
+STARTERS = (*CHARACTERS, *CREATURES)
+DEMO = (
+    *(added(STARTERS, each["name"], initiative=total) for each, total in zip(CHARACTERS, (18, 15, 9, 6), strict=True)),
+    added(STARTERS, "Gang runner", count=4, initiative=16),
+    added(STARTERS, "Bounty hunter", initiative=12),
+    added(STARTERS, "Glass hound", hidden=True, initiative=10),
+    {"type": "add_object", "name": "Blast door", "size": "large", "threshold": 10},
+    {"type": "inspire", "who": "@Jun"},
+    {"type": "start", "title": "Ambush at Dock Nine"},
+    {"type": "damage", "who": "@Jun", "amount": 5, "kind": "piercing", "source": "@Bounty hunter"},
+    {"type": "add_condition", "who": "@Gang runner 2", "name": "Prone"},
+)

@@ -1,0 +1,251 @@
+"""The Galactic Game: where it departs from the shared d20 rules."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from rules.core import conditions
+from rules.core.blocks import Fact, Offer
+from rules.core.command import Choice
+from rules.core.health import Hit
+from rules.core.look import AnyLook
+from rules.core.records import Record
+from rules.core.state import Anyone, Condition, Draft
+from rules.core.table import AnyTable
+from rules.core.values import Status
+from rules.d20 import budget, dying, effects, numbers
+from rules.d20.effects import CONCENTRATING
+from rules.d20.game import COMMANDS, D20Game
+from rules.d20.offers import deed, sheet_form
+from rules.d20.rests import LongRest as SharedLongRest
+from rules.d20.ruleset import Mark, Supply
+from rules.d20.sheet import STATS, listed_in, portions, rating
+from rules.galactic_game import health, mounts, spells, starters
+from rules.galactic_game.attacks import Attack
+from rules.galactic_game.health import HEALTH_PER_WOUND, MAX_WOUNDS, WOUNDED
+from rules.galactic_game.options import Options
+from rules.galactic_game.sheet import CREATURE_TYPES, Sheet
+
+ARMOR_PENALTY_FT = 10
+MAX_RATING = 21
+MAX_TYPES = 3
+DAMAGE_GROUPS = ("physical", "energy", "esoteric")
+
+
+class LongRest(SharedLongRest, frozen=True, kw_only=True):
+    """Eight hours, at most once a day. Health and resources return, with half of the hit dice."""
+
+    def brief_interruption_s(self) -> int:
+        return 60 * self.interrupted_minutes  # GG-60
+
+
+class GalacticGame(D20Game):
+    id = "galactic-game"
+    title = "The Galactic Game"
+    sheet = Sheet
+    options = Options
+    commands = (
+        *COMMANDS,
+        *(Attack, LongRest, health.Help, spells.Cast, spells.Release),
+        *(mounts.Act, mounts.Mount, mounts.Dismount, mounts.KeepSaddle, mounts.Drive),
+    )
+    stats = (*STATS, "rift_affinity")
+    first_options = ("damage_fails_death_save", "death_at_minus_maximum")
+    levelled = D20Game.levelled | {WOUNDED: MAX_WOUNDS}
+    creature_types = CREATURE_TYPES
+
+    naturals_decide_checks = True  # GG-3
+    surprise_costs_turn = False  # GG-25
+    opposites_cancel = True  # GG-42
+    counts_as = {}
+    rule_ids = {
+        **dict.fromkeys(("turn", "action", "interaction"), "GG-26"),
+        "bonus_action": "GG-27",
+        "reaction": "GG-28",
+        "opportunity": "GG-29",
+        "grapple": "GG-32",
+        "cover": "GG-39",
+        "conditions": "GG-45",
+        "suffocation": "GG-49",
+        "death_save": "GG-52",
+        "stabilize": "GG-56",
+        "waking": "GG-57",
+        "short_rest": "GG-58",
+        "long_rest": "GG-60",
+        "concentration": "GG-66",
+    }
+
+    def starters(self) -> Sequence[Draft]:
+        return starters.STARTERS
+
+    def demo(self) -> Sequence[Draft]:
+        return starters.DEMO
+
+    def convert(self, record: Record) -> Draft:
+        draft = super().convert(record)
+        if (rating(Sheet(rating=draft["sheet"].get("rating", ""))) or 0) > MAX_RATING:
+            draft["sheet"]["rating"] = str(MAX_RATING)
+            draft["notes"] = f"Rated {record.rating}; Power Rating stops at {MAX_RATING}.\n{draft['notes']}".strip()
+        return draft
+
+    def check_sheet(self, t: AnyTable, c: Anyone) -> None:
+        super().check_sheet(t, c)
+        t.require((rating(c.sheet) or 0) <= MAX_RATING, "GG-84", f"Power Rating runs from 0 to {MAX_RATING}.")
+        t.require(len(c.sheet.types) <= MAX_TYPES, "GG-86", f"A creature has at most {MAX_TYPES} types.")
+        for spell in c.sheet.spells:
+            portions(spell.damage)
+        spells.check_sheet(t, c)
+        if c.sheet.vehicle and "armor_class" not in c.stats:
+            mounts.halt(t, c)
+
+    # Rolls and turns
+
+    def marks(self, look: AnyLook, c: Anyone) -> Iterable[Mark]:
+        if any(each.untrained for each in c.sheet.armor):  # GG-15
+            yield from (Mark(f"disadvantage:{tag}", "untrained armor") for tag in ("strength", "dexterity", "attack"))
+        if any(each.loud for each in c.sheet.armor):  # GG-16
+            yield Mark("disadvantage:check:stealth", "loud armor")
+
+    def speed_penalty_ft(self, c: Anyone) -> int:
+        strength = c.stats.get("strength")
+        slowed = any(each.untrained or (strength is not None and strength < each.strength) for each in c.sheet.armor)
+        return ARMOR_PENALTY_FT * slowed
+
+    def initiative_tie(self, c: Anyone) -> tuple[int, ...]:
+        return c.stats.get("dexterity", 10), int(c.side != "party")  # GG-24
+
+    def takes_turns(self, c: Anyone) -> bool:
+        return not c.sheet.vehicle
+
+    def contest_naturals(self, look: AnyLook) -> bool:
+        return not look.options.contests_by_totals
+
+    def hiding_margin(self, look: AnyLook) -> int:
+        return int(look.options.hiding_must_exceed)
+
+    def supplies(self, c: Anyone) -> Iterable[Supply]:
+        return spells.spell_supplies(c)
+
+    def condition_added(self, t: AnyTable, c: Anyone, condition: Condition) -> None:
+        super().condition_added(t, c, condition)
+        if condition.name.casefold() == "prone" and not c.sheet.vehicle and t.get(c.sheet.rider or ""):
+            t.queue(mounts.KeepSaddle(c.sheet.rider))
+
+    def condition_ended(self, t: AnyTable, c: Anyone, condition: Condition) -> None:
+        super().condition_ended(t, c, condition)
+        if condition.name == CONCENTRATING and (held := spells.held_spell(c)):  # GG-31
+            conditions.remove(t, c, held[0], quietly=True)
+            t.say(c, f" loses {held[1]}, and what was paid for it.")
+        elif any(key.startswith("spell:") for key in condition.data):
+            conditions.remove(t, c, c.condition(CONCENTRATING))
+
+    # Health
+
+    def damage_kinds(self, look: AnyLook) -> Sequence[str]:
+        return [kind for group in DAMAGE_GROUPS for kind in getattr(look.options, f"{group}_damage")]
+
+    def damage_groups(self, look: AnyLook, kind: str) -> Iterable[str]:
+        return [group for group in DAMAGE_GROUPS if listed_in(getattr(look.options, f"{group}_damage"), kind)]
+
+    def goes_negative(self, look: AnyLook, c: Anyone) -> bool:
+        return numbers.is_character(c) and not c.sheet.vehicle
+
+    def base_max_health(self, c: Anyone) -> int | None:
+        return None if c.max_health is None else c.max_health - HEALTH_PER_WOUND * effects.level_of(c, WOUNDED)
+
+    def status_at(self, look: AnyLook, c: Anyone) -> Status:
+        return super().status_at(look, c) if c.sheet.vehicle else health.status_at(c)
+
+    def character_damaged(self, t: AnyTable, c: Anyone, hit: Hit, lost: int, health_before: int) -> None:
+        health.damaged(t, c)
+
+    def healed(self, t: AnyTable, c: Anyone, health_before: int) -> None:
+        health.healed(t, c, health_before)
+
+    def status_changed(self, t: AnyTable, c: Anyone, before: Status) -> None:
+        super().status_changed(t, c, before)
+        conditions.remove(t, c, t.now(c).condition("Tended"), quietly=True)
+        if c.sheet.vehicle:
+            mounts.halt(t, c)
+
+    def natural_twenty_on_death_save(self, t: AnyTable, c: Anyone) -> None:
+        dying.mark(t, c, successes=2)  # GG-52
+
+    def before_refill(self, t: AnyTable, c: Anyone, *, cared_for: bool) -> None:
+        t.update_sheet(c, apex_cast=False)
+        if cared_for:
+            effects.set_level(t, c, WOUNDED, effects.level_of(c, WOUNDED) - 1)
+
+    # What is shown
+
+    def facts(self, look: AnyLook, c: Anyone, owner: bool) -> Iterable[Fact]:
+        yield from super().facts(look, c, owner)
+        if (rider := look.get(c.sheet.rider or "")) and not rider.hidden:
+            yield Fact("Driver" if c.sheet.vehicle else "Rider", rider.name)
+        if owner and c.sheet.rating:
+            yield Fact("PR", c.sheet.rating)
+        if owner and (bonus := spells.known_spell_attack(c)) is not None:
+            yield Fact("Spells", f"{bonus:+}, DC {8 + bonus}")
+
+    def offers(self, look: AnyLook, c: Anyone | None) -> Iterable[Offer]:
+        yield from super().offers(look, c)
+        if c is None:
+            return
+        if c.status == "up":
+            yield from _casting(look, c)
+            yield from _own_actions(look, c)
+        yield sheet_form("Spellcasting", c, "casting", "spells")
+        yield sheet_form("Off-hand and vehicle", c, "off_hand", "vehicle")
+
+    def choices(self, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        if source == "spells":
+            return [Choice(each.name, each.name) for each in look.find(draft.get("who", "")).sheet.spells]
+        if source == "casters":
+            return [Choice(name.title(), name.title()) for name in sorted((*spells.CASTING_ABILITY, "psion"))]
+        return super().choices(look, source, draft)
+
+
+def _casting(look: AnyLook, c: Anyone) -> Iterator[Offer]:
+    aim = ("targets", "band", "cover", "edge")
+    if held := spells.held_spell(c):
+        yield spells.Release.form(f"Release {held[1]}", who=c.id, group="Spells", fields=aim, main=True)
+    for spell in c.sheet.spells:
+        rule, words = spells.barred(look, c, spell)
+        barred = f"{words} ({rule})" if rule else budget.barred(look, c, spell.cost.replace("longer", "action"))
+        fields = (
+            *aim * bool(spell.attack or spell.save or spell.damage),
+            *("level", "pay") * bool(spell.level),
+            "ready",
+        )
+        hint = ", ".join(filter(None, (f"Level {spell.level}" if spell.level else "At will", spell.damage)))
+        main = spell.attack and not spell.level and budget.has_turn(look, c) and not barred
+        how: Any = {"fields": fields, "hint": hint, "barred": barred, "main": main}
+        yield spells.Cast.form(spell.name, who=c.id, spell=spell.name, group="Spells", **how)
+    if any(spells.spell_supplies(c)):
+        yield spells.Cast.form("Another spell", who=c.id, group="Spells", fields=("spell", "level", "pay"))
+
+
+def _own_actions(look: AnyLook, c: Anyone) -> Iterator[Offer]:
+    if look.focus:
+        yield deed(look, c, "Influence", "influence", form=True, fields=("note",))
+        yield deed(look, c, "Quick use", "quick_use", form=True, fields=("note", "cost"))
+        for weapon in c.sheet.attacks:
+            if weapon.ranged:
+                yield deed(look, c, f"Reload {weapon.name}", "reload", note=weapon.name, cost=weapon.reload)
+    struck, barred = budget.spent(look, c).light_weapons, budget.barred(look, c, "bonus_action")
+    for weapon in c.sheet.attacks if c.sheet.off_hand and struck else ():
+        if weapon.light and (weapon.name not in struck or c.sheet.attacks.count(weapon) > 1):
+            how: Any = {"group": "Attack", "barred": barred, "main": not barred}
+            yield Attack.form(f"Off-hand {weapon.name}", who=c.id, weapon=weapon.name, use="off_hand", **how)
+    mount = mounts.ridden_by(look, c)
+    if mount is None:
+        yield mounts.Mount.form("Mount or board", who=c.id, group="Riding")
+        return
+    if mount.sheet.vehicle:
+        barred = budget.barred(look, c, "action")
+        yield mounts.Drive.form("Drive", who=c.id, group="Riding", barred=barred, main=budget.has_turn(look, c))
+    elif look.viewer.gm:
+        yield mounts.KeepSaddle.offer("Mount is shoved", who=c.id, group="Riding")
+    yield mounts.Dismount.offer("Get off", who=c.id, group="Riding")
+
+
+GAME = GalacticGame()

@@ -1,0 +1,26 @@
+"""The rulings that a table may change, and the lists that the rulebook leaves to it."""
+
+from typing import Annotated
+
+from rules.core.values import about
+from rules.d20 import sheet
+from rules.d20.sheet import CONDITIONS, SkillList, Words, skill_list
+
+
+class Options(sheet.Options, frozen=True, kw_only=True):
+    damage_fails_death_save: Annotated[
+        bool, about("Damage while dying is a failed death save", "GG-G14. Otherwise it only lowers the total.")
+    ] = False
+    death_at_minus_maximum: Annotated[
+        bool, about("Death at minus the maximum hit points", "GG-G14. Otherwise there is no lowest total.")
+    ] = False
+    sixth_wound_kills: Annotated[bool, about("A sixth Wounded level kills", "GG-G16. Otherwise it stays at 5.")] = False
+    contests_by_totals: Annotated[bool, about("Contests ignore naturals", "GG-G4.")] = False
+    hiding_must_exceed: Annotated[bool, about("Stealth must exceed passive Perception", "GG-G5.")] = False
+    skills: SkillList = skill_list(Technology="intelligence", Piloting="dexterity")
+    conditions: Words = tuple(sorted((*CONDITIONS, "Dehydrated", "Malnourished", "Wounded")))
+    physical_damage: Annotated[Words, about("Physical damage types")] = ("bludgeoning", "piercing", "slashing")
+    energy_damage: Annotated[Words, about("Energy damage types")] = ("acid", "cold", "fire", "lightning", "thunder")
+    esoteric_damage: Annotated[Words, about("Esoteric damage types")] = (
+        *("force", "necrotic", "poison", "psychic", "radiant"),
+    )

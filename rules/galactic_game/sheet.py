@@ -1,0 +1,76 @@
+"""What a Galactic Game sheet has beyond the shared stat block: spellcasting, a mount, a vehicle."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rules.core.state import Combatant
+from rules.core.values import Amount, Name, Note, Value, Who, about, pick
+from rules.d20 import sheet
+from rules.d20.sheet import Ability, Band, TypedDice
+
+Channel = Literal[
+    "sun",
+    "arc",
+    "earth",
+    "metal",
+    "molten",
+    "water",
+    "ether",
+    "abjuration",
+    "conjuration",
+    "divination",
+    "enchantment",
+    "evocation",
+    "illusion",
+    "necromancy",
+    "transmutation",
+]
+APEX_LEVEL = 10
+SpellLevel = Annotated[int, Meta(ge=0, le=APEX_LEVEL)]
+CREATURE_TYPES = (
+    *("Humanoid", "Fae", "Elemental", "Beast", "Monster", "Undead", "Construct", "Celestial", "Fiend", "Draconian"),
+    *("Giantkin", "Aberration", "Plant"),
+)
+
+
+class Spell(Value, frozen=True):
+    name: Name
+    level: Annotated[SpellLevel, about("Level", "0 costs nothing; 10 is apex.")] = 0
+    channel: Channel | None = None
+    cost: Annotated[Literal["action", "bonus_action", "reaction", "longer"], about("Takes")] = "action"
+    prepared: bool = True
+    concentration: bool = False
+    attack: Annotated[bool, about("Spell attack")] = False
+    band: Annotated[Band, about("Range band")] = "medium"
+    save: Annotated[Ability | None, about("Targets save with")] = None
+    damage: TypedDice = ""
+    half: Annotated[bool, about("Half on a save")] = True
+    points: Annotated[Amount | None, about("Cost in points", "By default its level.")] = None
+    text: Note = ""
+
+
+class Casting(Value, frozen=True):
+    caster: Annotated[Name | None, about("Class"), pick("casters", free=True)] = None
+    ability: Annotated[Ability | None, about("Casting ability", "By default the class's.")] = None
+    class_level: Annotated[Amount | None, about("Level in that class", "By default the character's.")] = None
+    prepares: Annotated[bool, about("Prepares spells")] = False
+    slots: Annotated[
+        tuple[Amount, ...], Meta(max_length=APEX_LEVEL), about("Slots", "By level, from 1st: 4, 3, 2.")
+    ] = ()
+    pact: Annotated[bool, about("Pact slots", "They return on a short rest too.")] = False
+    points: Annotated[Amount, about("Points, ki or charges")] = 0
+    points_name: Annotated[Name, about("Called")] = "Spell points"
+
+
+class Sheet(sheet.Sheet, frozen=True, kw_only=True):
+    casting: Casting = Casting()
+    spells: Annotated[tuple[Spell, ...], Meta(max_length=200)] = ()
+    off_hand: Annotated[bool, about("Has Off-Hand Strike", "From a fighting style, feat or feature.")] = False
+    vehicle: Annotated[Literal["ground", "atmospheric"] | None, about("Is a vehicle")] = None
+    moving: bool = False
+    rider: Annotated[Who | None, about("Rider or driver")] = None
+    apex_cast: bool = False  # since the last long rest
+
+
+Creature = Combatant[Sheet]
