@@ -16,6 +16,7 @@ from rules.core.state import Draft
 from rules.core.table import DICE_STREAMS
 from rules.core.values import Amount, Notation, Number, Several, Who, Word, about, pick
 from rules.galactic_adventures import budget, defence, gear, stances, strikes
+from rules.galactic_adventures.actions import move_bar
 from rules.galactic_adventures.fight import DeckFight, Miss
 from rules.galactic_adventures.sheet import Action, Creature, GameLook, GameTable, Ignores
 from rules.galactic_adventures.stances import CONCEALMENT, COVER, FIRING_POSITION
@@ -122,7 +123,7 @@ class Attack(Command, frozen=True, kw_only=True):
             t.require(target.status not in ("out", "dead"), "", f"{target.name} is already {target.status}.")
         if self.charge:
             t.require(means.melee, "GA-55", "A charge ends in a melee attack.")
-            budget.enforce(t, stances.rooted(c))
+            budget.enforce(t, move_bar(c))
         paid = self._pay(t, c, means)
         stances.set_terrain(t, targets[0], COVER, self.cover)
         stances.set_terrain(t, targets[0], CONCEALMENT, self.concealment)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal, get_args
 
+from rules.core.blocks import DeckCard
 from rules.galactic_adventures.options import Ranges
 from rules.galactic_adventures.sheet import Colour, Creature, colour, initiative
 
@@ -35,6 +36,10 @@ def label(card: str, ranges: Ranges | None) -> str:
     if not rank(card):
         return "ALL"
     return ranges.label(rank(card)) if ranges else card[1]
+
+
+def deck(ranges: Ranges | None, flipped: Sequence[str] = ()) -> list[DeckCard]:
+    return [DeckCard(card, card_colour(card), label(card, ranges), card in flipped) for card in CARDS]
 
 
 def title(card: str, ranges: Ranges | None) -> str:

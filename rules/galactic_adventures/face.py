@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from rules.core.blocks import CardBlock, DeckCard, Face, Offer, Prompt
+from rules.core.blocks import CardBlock, Face, Offer, Prompt
 from rules.core.odds import percent
 from rules.galactic_adventures import budget, cards, strays
 from rules.galactic_adventures.deck import ChangeDeck, Next, ShuffleRest
@@ -13,10 +13,7 @@ from rules.galactic_adventures.sheet import Creature, GameLook
 
 def face(look: GameLook, fight: DeckFight) -> Face:
     ranges, up = fight.printed(look), fight.card
-    deck = {
-        card: DeckCard(card, cards.card_colour(card), cards.label(card, ranges), card in fight.flipped)
-        for card in cards.CARDS
-    }
+    deck = {card.id: card for card in cards.deck(ranges, fight.flipped)}
     block = CardBlock(
         deck[up] if up else None,
         cards.title(up, ranges) if up else "Deck shuffled",

@@ -1,16 +1,29 @@
 """Galactic Adventures, as the core sees it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rules.core import conditions
-from rules.core.blocks import Fact, Offer
+from rules.core.blocks import DeckCard, Fact, Offer
 from rules.core.command import Choice
 from rules.core.game import Game
 from rules.core.health import Damage
+from rules.core.records import Record, Strike
 from rules.core.state import Condition, Draft
 from rules.core.turns import Start
 from rules.core.values import Status
-from rules.galactic_adventures import actions, cards, deck, gear, menu, recovery, rows, stances, starters, strikes
+from rules.galactic_adventures import (
+    actions,
+    cards,
+    deck,
+    gear,
+    importing,
+    menu,
+    recovery,
+    rows,
+    stances,
+    starters,
+    strikes,
+)
 from rules.galactic_adventures.attack import Attack
 from rules.galactic_adventures.defence import AllOutDefense
 from rules.galactic_adventures.fight import DeckFight
@@ -39,12 +52,22 @@ class GalacticAdventures(Game[Sheet, Rulings]):
     first_options = ("decks", "trade_major", "pass_empty_cards")
     quick_fields = ("rank", "initiative")
     damage_fields = ("soak",)
+    sheet_columns = ("rank",)
 
     def starters(self) -> Sequence[Draft]:
         return (*starters.CHARACTERS, *starters.CREATURES)
 
     def demo(self) -> Sequence[Draft]:
         return starters.demo()
+
+    def convert(self, record: Record) -> Draft:
+        return importing.armed(super().convert(record), record)
+
+    def strikes(self, sheet: Sheet) -> Sequence[Strike]:
+        return importing.strikes(sheet)
+
+    def printed_decks(self, look: GameLook) -> Mapping[str, Sequence[DeckCard]]:
+        return {f"Levels {each.name}": cards.deck(each) for each in look.options.decks} or {"Ranks": cards.deck(None)}
 
     def start_fight(self, t: GameTable, command: Start) -> None:
         deck.start_fight(t, command)

@@ -54,7 +54,7 @@ def _attack_form(look: GameLook, c: Creature, label: str, kind: str, why_not: st
     """`kind` is "melee", "ranged", "ability" or "any", and decides which facts the form asks for."""
     shot = ("cover", "concealment", "clear_line", "exposed", *["firing"] * bool(c.condition(stances.FIRING_POSITION)))
     blow = ("flanking", *["all_out_defense"] * look.viewer.gm)
-    facts = {"melee": blow, "ranged": shot, "ability": (), "any": ("damage", "ranged", *shot, *blow)}[kind]
+    facts = {"melee": blow, "ranged": shot, "ability": (), "any": ("weapon", "damage", "ranged", *shot, *blow)}[kind]
     rare = ("also", *(("ignores", "attack_stat", "defence_stat", "action") if kind == "any" else ()))
     fields = ("target", *facts, "advantage", "modifier", *rare)
     hint = "Adjacent enemies get an opportunity action." if kind == "ranged" else ""  # GA-30
@@ -87,20 +87,17 @@ def _attacks(look: GameLook, c: Creature) -> Iterator[Offer]:
         return
     hands = {"weapon": strikes.UNARMED} if shoots else {}
     unarmed, melee = " (unarmed)" * shoots, "any" if primary is None else "melee"
-    if not (no_bonus := barred(bar(look, c, "bonus"))) and look.focused(DeckFight):
-        yield _now(look, c, _attack_form(look, c, f"Bonus attack{unarmed}", melee, no_bonus, action="bonus", **hands))
-    if gear.ready_stim(c):
-        why_not = barred(bar(look, c, "heroic", stim=True))
-        yield _attack_form(look, c, "Heroic attack with a stim", kind, why_not, stim=True)
-    why_not = barred(stances.rooted(c), _any_of(look, c, "major"))
-    yield _attack_form(look, c, f"Charge{unarmed}", melee, why_not, charge=True, **hands)
+    if not bar(look, c, "bonus") and look.focused(DeckFight):
+        yield _now(look, c, _attack_form(look, c, f"Bonus attack{unarmed}", melee, "", action="bonus", **hands))
+    if gear.ready_stim(c) and not bar(look, c, "heroic", stim=True):
+        yield _attack_form(look, c, "Heroic, with a stim", kind, "", stim=True)
+    if "move" not in c.sheet.lacks:
+        why_not = barred(stances.rooted(c), _any_of(look, c, "major"))
+        yield _attack_form(look, c, f"Charge{unarmed}", melee, why_not, charge=True, **hands)
     if look.focused(DeckFight):
-        yield _attack_form(look, c, f"Opportunity attack{unarmed}", melee, "", action="opportunity", **hands)
+        yield _attack_form(look, c, f"Opportunity{unarmed}", melee, "", action="opportunity", **hands)
     if primary:
-        yield _attack_form(look, c, "Unarmed attack", "melee", close, weapon=strikes.UNARMED)
-        yield _attack_form(look, c, "Other attack", "any", close)
-    if "throw" not in c.sheet.lacks:
-        yield _attack_form(look, c, "Attack by throwing", "ranged", far, weapon=strikes.THROWN)
+        yield _attack_form(look, c, "Unarmed or other", "any", close)
 
 
 def _about(feature: Feature) -> str:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from rules.core.refusals import Invalid
 from rules.core.state import Options
 from rules.core.values import Name, Number, Value, about
 
@@ -56,6 +57,10 @@ class Rulings(Options, frozen=True, kw_only=True):
     foes_can_be_dying: Annotated[
         bool, about("The GM's creatures can be dying", "Otherwise they are out at 0 (GA-G25).")
     ] = False
+
+    def __post_init__(self) -> None:
+        if len({deck.name.casefold() for deck in self.decks}) < len(self.decks):
+            raise Invalid("Give each level range a name of its own.")
 
     def ranges(self, name: str) -> Ranges | None:
         """The deck of this name or, failing that, the first."""

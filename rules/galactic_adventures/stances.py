@@ -32,9 +32,11 @@ def terrain_values(c: Creature) -> dict[str, int]:
 def set_terrain(t: GameTable, c: Creature, kind: str, value: int | None) -> Creature:
     """None leaves it as it was."""
     c = t.now(c)
-    if value and value != terrain(c, kind):
+    if value is None or value == terrain(c, kind):
+        return c
+    if value:
         conditions.apply(t, c, kind, level=value)
-    elif value == 0:
+    else:
         conditions.remove(t, c, c.condition(kind))
         if kind == COVER:
             conditions.remove(t, c, c.condition(TAKING_COVER))

@@ -241,14 +241,15 @@ def test_an_offer_is_barred_exactly_when_a_rule_refuses_it(cards):
     play = Crew(kira={"mana": 1}, sheet=sheet)
     flip(play, *cards)
     me, start = seat(play.kira), play.state
-    fill = {"target": play.drone, "weapon": "Sword", "cover": 4}
+    fill = {"target": play.drone, "cover": 4}
     tried = [each for each in play.offers(play.kira, me) if each.group not in ("Sheet", "Track", "Table")]
     for offer in (each for each in tried if each.label != "Other action"):
         play.state = start
+        fill["weapon"] = "Unarmed" if offer.command["type"] == "attack" else "Sword"
         asked = {field.name for field in play.form(offer, me).fields} if offer.form else set()
         command = offer.command | {name: value for name, value in fill.items() if name in asked}
         if offer.barred:
             assert play.refused(command.pop("type"), me, **command).message == offer.barred
         else:
             play.do(command.pop("type"), me, **command)
-    assert len(tried) > 15
+    assert len(tried) > 12

@@ -153,6 +153,7 @@ def test_scores_are_read_against_the_chosen_decks_ranges(deck, score, rank):
 def test_bad_ranges_and_unknown_decks_are_refused():
     play = Play()
     assert "higher than" in play.refused("set_options", options={"decks": [LOW | {"third": 5}]}).message
+    assert play.refused("set_options", options={"decks": [LOW, LOW]}).status == 400
     assert play.refused("start", deck="7-9").status == 409
     assert play.refused("add", name="Drone", rank=5).status == 400
 
@@ -169,6 +170,14 @@ def test_new_ranges_wait_for_the_next_round_and_the_deck_keeps_its_ten_cards(cha
     assert sorted(first + deal(play, 6)) == sorted(cards.CARDS)
     flip(play, "R1")
     assert (labels(play), acting(play)) == (["≤9", "10", "11-19", "20+", "ALL"] * 2, ["Drone"])
+
+
+def test_there_is_a_deck_to_print_for_each_level_range():
+    play = Play()
+    assert [card.label for card in play.game.printed_decks(play.look())["Ranks"]] == ["1", "2", "3", "4", "ALL"] * 2
+    play.do("set_options", options={"decks": [LOW, HIGH]})
+    decks = play.game.printed_decks(play.look())
+    assert {name: deck[3].label for name, deck in decks.items()} == {"Levels 1-3": "11+", "Levels 4-6": "20+"}
 
 
 def test_a_printed_card_cannot_be_flipped_twice_in_a_round_or_chosen_by_a_player():

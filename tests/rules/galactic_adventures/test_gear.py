@@ -1,5 +1,6 @@
 import pytest
 
+from rules.core.records import Portion, Record, Strike
 from tests.kit import Play
 from tests.rules.galactic_adventures.crew import RIFLE, SWORD, Crew, acting, facts, finish_round, flip
 
@@ -119,6 +120,15 @@ def test_slots_are_refilled_only_outside_a_fight():
     play.kira_does("restock")
     assert stock(play["Kira"].sheet.ready) == {"Medkit": 4, "b": 1, "c": 1, "d": 1}
     assert stock(play["Kira"].sheet.inventory) == {"Medkit": 2, "e": 1}
+
+
+def test_an_imported_attack_becomes_a_weapon_and_what_does_not_fit_is_noted():
+    strikes = (Strike("Cutter", 4, (Portion("1d6+2", "fire"),)), Strike("Net", None, (Portion("special"),)))
+    play = Play()
+    play.do("add", **play.game.convert(Record(name="Drone", numbers={"rank": 2}, strikes=strikes, notes="Old.")))
+    drone = play["Drone"]
+    assert play.game.strikes(drone.sheet) == [Strike("Cutter", None, (Portion("1d6+2"),))]
+    assert (drone.sheet.rank, drone.notes) == (2, "Old.\nCutter: +4 to hit, fire\nNet: special")
 
 
 def test_the_starters_are_labelled_as_ours_and_can_all_fight():
