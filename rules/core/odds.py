@@ -125,7 +125,7 @@ def _die(pool: Pool, up_to: int, effort: _Effort) -> Counts:
     depth = up_to // sides
     if depth > MAX_EXPLOSIONS:
         raise _TooHard
-    effort.spend(up_to)
+    effort.spend(up_to * (1 + depth // 10))
     return {v: sides ** (depth - v // sides) for v in range(1, up_to + 1) if v % sides}, sides ** (depth + 1)
 
 
