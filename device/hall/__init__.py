@@ -25,5 +25,5 @@ def attach(daemon: "Daemon", config: "Config") -> Iterator[None]:
             except Unusable as error:
                 daemon.notify("hall", f"The hall is unreachable. {error}")
             else:
-                stack.enter_context(Publisher(daemon, link, config.hall.table_name).running())
+                stack.enter_context(Publisher(daemon, link, config.hall.table_name or "").running())
         yield

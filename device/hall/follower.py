@@ -3,14 +3,13 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import Any
 
 from msgspec import Struct
 
 from device.hall import wire
-from device.hall.link import RETRY_S, Link, Unreachable
+from device.hall.link import RETRY_S, Link, in_background, trouble_of
 from webui.hall.board import Board, Report, Table
 
 MAX_TABLES = 500
@@ -38,15 +37,8 @@ class Follower:
         self._now_s = 0.0
         self._announcement = ""
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        thread = threading.Thread(target=self._run, name="hall", daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            self._stopping.set()
-            thread.join(1.5 * SURVEY_S)
+    def running(self) -> AbstractContextManager[None]:
+        return in_background(self._run, self._stopping)
 
     def _run(self) -> None:
         while not self._stopping.is_set():
@@ -54,10 +46,8 @@ class Follower:
                 with self._link.talking() as redis:
                     self._survey(redis)
                     self._follow(redis, time.monotonic() + SURVEY_S)
-            except Unreachable as error:
-                self._complain(str(error))
-            except Exception as error:  # say, something other than Redis on that port
-                self._complain(f"The exchange with Redis failed ({type(error).__name__}).")
+            except Exception as error:
+                self._complain(trouble_of(error))
 
     def _complain(self, trouble: str) -> None:
         if trouble != self._board.hall.trouble and not self._stopping.is_set():

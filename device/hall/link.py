@@ -1,12 +1,14 @@
 """The connection to Redis. Its faults leave here in our own words, as redis-py's may quote the password."""
 
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 from urllib.parse import urlsplit
 
 TIMEOUT_S = 2.0
 RETRY_S = 1.0
+PARTING_S = 1.5  # a hung Redis must not hold up a shutdown for longer
 
 _BAD_URL = (
     "The Redis URL should look like redis://HOST:6379 or redis://:PASSWORD@HOST:6379. "
@@ -64,3 +66,19 @@ class Link:
             )
             cause = next((words for kind, words in causes if isinstance(error, kind)), "takes no connection")
             raise Unreachable(f"Redis at {self.address} {cause}.") from None
+
+
+def trouble_of(error: Exception) -> str:
+    """Also for the unforeseen, such as something other than Redis on that port."""
+    return str(error) if isinstance(error, Unreachable) else f"The exchange with Redis failed ({type(error).__name__})."
+
+
+@contextmanager
+def in_background(run: Callable[[], None], stopping: threading.Event) -> Iterator[None]:
+    thread = threading.Thread(target=run, name="hall", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join(PARTING_S)

@@ -4,15 +4,15 @@ import logging
 import secrets
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, suppress
 from hashlib import sha256
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from device.daemon import Daemon
-from device.hall.link import RETRY_S, Link, Unreachable
+from device.hall.link import RETRY_S, Link, Unreachable, in_background, trouble_of
 from device.hall.wire import KEPT_ANNOUNCEMENTS, TableKeys
 from device.moment import Moment
 from rules.core.refusals import NotSaved
@@ -52,15 +52,8 @@ class Publisher:
         self._sent = False
         self._trouble = ""
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        thread = threading.Thread(target=self._run, name="hall", daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            self._stopping.set()
-            thread.join(1.5 * BEAT_S)  # a hung Redis must not hold up a shutdown
+    def running(self) -> AbstractContextManager[None]:
+        return in_background(self._run, self._stopping)
 
     def _run(self) -> None:
         daemon, seen = self._daemon, -1
@@ -73,10 +66,8 @@ class Publisher:
                 daemon.post(announcement="")
             try:
                 self._exchange(moment)
-            except Unreachable as error:
-                self._complain(str(error))
-            except Exception as error:  # say, something other than Redis on that port
-                self._complain(f"The exchange with Redis failed ({type(error).__name__}).")
+            except Exception as error:
+                self._complain(trouble_of(error))
         if not self._trouble:
             with suppress(Unreachable):
                 self._keys.leave()

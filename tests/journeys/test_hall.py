@@ -1,4 +1,4 @@
-from tests.device.hall.kit import TOKEN, RedisServer, board, hall_config
+from tests.device.hall.kit import TOKEN, RedisServer, board, hall_config, until
 from tests.journeys.browser import Table
 from tests.live import TEST_HOST
 
@@ -9,19 +9,18 @@ def test_an_organiser_watches_a_table_and_calls_time(room, chromium, tmp_path):
         organiser = hall.screen().sees("No table is here yet")
 
         table = room(config=hall_config(tmp_path, redis.url, "By the window"))
-        table.api.add("Kira", "party", rank=1)
+        kira = table.api.add("Kira", "party", rank=1)
         organiser.sees("1 free seat Kira", ".tables li").lacks("No table is here yet", ".empty")
-        kira = table.player("Kira")
+        phone = table.api.phone(kira)
         organiser.sees("No free seats", ".tables li").tap("By the window")
         table.api.do("next")
         organiser.sees("Round 1", ".stage").sees("Kira", ".roster")
 
         organiser.tap("All tables").tap("Announce")
         organiser.fill({"Announcement": "15 minutes left", "Organiser's token": TOKEN}).send().sees("Sent.")
-        kira.sees("15 minutes left", ".banner")
+        until(lambda: "15 minutes left" in phone.get("/").text)
 
-        gm = table.gm()
         redis.kill()
-        gm.sees("The hall is unreachable")
+        until(lambda: "The hall is unreachable" in table.api.get("/gm").text)
         hall.close()
     assert hall.faults == []

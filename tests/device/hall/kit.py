@@ -83,7 +83,8 @@ class RedisServer:
 
 def hall_config(folder, url, name):
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "starturn.toml").write_text(f'[hall]\nredis_url = "{url}"\ntable_name = "{name}"\n')
+    named = f'table_name = "{name}"' if name else ""
+    (folder / "starturn.toml").write_text(f'[hall]\nredis_url = "{url}"\n{named}\n')
     return config.load(folder / "starturn.toml")
 
 

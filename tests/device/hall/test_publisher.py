@@ -121,6 +121,11 @@ def test_a_box_keeps_its_place_and_a_renamed_copy_gets_its_own(server, tmp_path)
         until(lambda: len(server.client.keys("starturn:table:*")) == 2)
 
 
+def test_a_table_with_no_name_goes_by_its_campaign(server, tmp_path):
+    with table(tmp_path, server.url, None):
+        assert until(server.entry)[1]["name"] == "First campaign"
+
+
 def test_a_wrong_password_is_named_and_never_shown(server, tmp_path, caplog):
     with table(tmp_path, server.url.replace(PASSWORD, "not-the-one")) as box:
         said = until(lambda: notice(box))
