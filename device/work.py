@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -18,7 +17,7 @@ from rules.core.events import Event
 from rules.core.game import AnyGame
 from rules.core.look import AnyLook, Look
 from rules.core.refusals import Refusal
-from rules.core.state import Campaign, Draft
+from rules.core.state import Campaign, Draft, as_draft
 from rules.core.table import Context
 from rules.core.turns import EndTurn, Next
 from rules.core.values import Viewer
@@ -158,7 +157,7 @@ class Work:
 
     def receipt(self) -> Receipt:
         body = {"revision": self.saved.revision, "events": [{"text": line} for line in self.lines], **self.extras}
-        return Receipt(202 if "owed" in body else 200, msgspec.json.decode(msgspec.json.encode(body)))
+        return Receipt(202 if "owed" in body else 200, as_draft(body))
 
 
 def _trimmed(events: Sequence[Event]) -> tuple[Event, ...]:

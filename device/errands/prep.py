@@ -18,7 +18,7 @@ from rules.core.fight import Fight
 from rules.core.labels import tidy
 from rules.core.look import Look
 from rules.core.refusals import Refusal
-from rules.core.state import Draft
+from rules.core.state import Draft, as_draft
 from rules.core.values import GM, Name, Note, Side, Value, Who, Word, about
 from webui.host import Entry
 
@@ -70,7 +70,7 @@ class KeepCreature(Errand, frozen=True):
         c = w.look.find(self.who)
         entry = {key: getattr(c, key) for key in ("side", "stats", "counters", "notes", "sheet")}
         entry |= {"name": self.name or c.name, "health": c.max_health}
-        SaveCreature(msgspec.json.decode(msgspec.json.encode(entry))).run(w)
+        SaveCreature(as_draft(entry)).run(w)
 
 
 class DeleteCreature(Errand, frozen=True):

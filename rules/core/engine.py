@@ -16,7 +16,7 @@ from rules.core.events import Event
 from rules.core.game import AnyGame
 from rules.core.look import Look
 from rules.core.refusals import Forbidden, Invalid, Refusal, Unauthorized
-from rules.core.state import Ask, Campaign, Draft, Owed, Reply, State
+from rules.core.state import Ask, Campaign, Draft, Owed, Reply, State, as_draft
 from rules.core.table import AnyTable, Context, Table
 from rules.core.values import GM, Viewer
 
@@ -83,7 +83,7 @@ class _Step:
         self.queue: deque[Draft] = deque()
 
     def begin(self, command: Command) -> Owed | None:
-        draft = msgspec.to_builtins(replace(command, request_id=None, turn=None, dice={}, choices={}))
+        draft = as_draft(replace(command, request_id=None, turn=None, dice={}, choices={}))
         return self._attempt(command, Owed("", draft, self.context.caller, (), {}))
 
     def answer(self, answer: Answer) -> Owed | None:

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
+import msgspec
+
 from rules.core.values import Amount, Name, Number, Side, Status, Value, Viewer, about
 
 S = TypeVar("S")  # a game's sheet
@@ -10,6 +12,11 @@ N = TypeVar("N")  # the union of a game's scenes
 
 Draft = dict[str, Any]  # a command as JSON would have it, perhaps with fields still to fill in
 Until = Literal["removed", "rounds", "turn_start", "turn_end", "round_end", "time"]
+
+
+def as_draft(value: object) -> Draft:
+    """Through JSON, so that it is the same before and after being saved."""
+    return msgspec.json.decode(msgspec.json.encode(value), type=Draft)
 
 
 class Options(Value, frozen=True, kw_only=True):

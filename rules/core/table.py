@@ -12,7 +12,7 @@ from rules.core.dice import Roll
 from rules.core.events import Event, Piece, Veiled, word
 from rules.core.look import Look
 from rules.core.refusals import Invalid, Need, Refusal
-from rules.core.state import Anyone, Ask, Combatant, Draft, O, S, State, Trigger
+from rules.core.state import Anyone, Ask, Combatant, Draft, O, S, State, Trigger, as_draft
 from rules.core.values import GM, MAX_NUMBER, Viewer
 
 if TYPE_CHECKING:
@@ -171,16 +171,16 @@ class Table(Look[S, O]):
 
     def queue(self, command: "Command") -> None:
         """Runs `command`, as the GM, once this one is done. If it must wait for a person it stays owed as a due."""
-        self.queued.append(msgspec.to_builtins(command))
+        self.queued.append(as_draft(command))
 
     def when(self, on: str, c: Combatant[S], command: "Command", *, owner: str = "", once: bool = False) -> None:
         """Queues `command` at each "turn_start", "turn_end" or "damage" of `c`, or whatever else a game fires."""
-        trigger = Trigger(on, msgspec.to_builtins(command), who=c.id, owner=owner or c.id, once=once)
+        trigger = Trigger(on, as_draft(command), who=c.id, owner=owner or c.id, once=once)
         self.change(triggers=(*self.state.triggers, trigger))
 
     def after(self, seconds: int, command: "Command", *, owner: str = "") -> None:
         """Queues `command` when this much game time has passed."""
-        trigger = Trigger("time", msgspec.to_builtins(command), at_s=self.state.clock_s + seconds, owner=owner)
+        trigger = Trigger("time", as_draft(command), at_s=self.state.clock_s + seconds, owner=owner)
         self.change(triggers=(*self.state.triggers, trigger))
 
     def fire(self, on: str, who: str, **fields: Any) -> None:

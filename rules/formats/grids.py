@@ -14,7 +14,7 @@ MAX_COLUMNS = 200
 MAX_UNPACKED_BYTES = 100 * 2**20
 DELIMITERS = "\t;,"
 
-_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
+_FORMULA = re.compile(r"'*(?:\s*[-=+@＝＋－＠]|[\t\r])")
 
 
 def csv_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[list[str]]:

@@ -43,9 +43,8 @@ class Night:
                 self.step()
             except Exception as error:
                 error.add_note(f"The last command: {self.last}")
-                error.add_note(
-                    f"Repeat it: python -m tests.soak night --system {self.system} --seed {self.seed} --steps {step + 1}"
-                )
+                night = f"--system {self.system} --seed {self.seed} --steps {step + 1}"
+                error.add_note(f"Repeat it: python -m tests.soak night {night}")
                 raise
 
     def submit(self, command, caller):

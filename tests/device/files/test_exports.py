@@ -1,0 +1,92 @@
+import json
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from device.files.porter import Porter
+from rules import games
+from rules.core.refusals import Refusal
+from rules.core.values import GM
+from tests.device.files.test_imports import bring_in
+from tests.device.test_daemon import do
+from tests.live import opened
+from tests.soak.night import Night
+from webui.host import THE_BOX, Caller
+
+
+def whole(daemon):
+    moment = daemon.moment
+    encounters = [(each.name, each.summary, each.notes) for each in moment.desk().encounters]
+    view = moment.view(GM)
+    return (
+        moment.saved.state,
+        daemon.log(THE_BOX, -1),
+        daemon.log(Caller(), -1),
+        encounters,
+        view.table_dice,
+        view.campaign,
+    )
+
+
+@pytest.mark.parametrize("system", games.TITLES)
+@settings(max_examples=4, phases=[Phase.generate])
+@given(seed=st.integers(0, 2**32), steps=st.integers(20, 200))
+def test_an_exported_campaign_is_equal_on_another_box(system, seed, steps):
+    with tempfile.TemporaryDirectory() as scratch, Night(Path(scratch, "a"), system, seed) as night:
+        night.play(steps)
+        exported = Porter(night.daemon).campaign()
+        with opened(Path(scratch, "b"), seed=2) as other:
+            bring_in(other, exported)
+            assert whole(other) == whole(night.daemon)
+            assert Porter(other).campaign() == exported
+            assert "Already here" in bring_in(other, exported).summary
+            assert len(other.moment.saved.house.campaigns) == 2
+
+
+def test_an_import_overwrites_neither_a_campaign_nor_a_creature_of_the_same_name(daemon):
+    creature = do(daemon, "save_creature", entry={"name": "Warden", "health": 5})["creature"]
+    do(daemon, "save_encounter", name="Gate", squads=[{"creature": creature}])
+    exported = Porter(daemon).campaign()
+    do(daemon, "save_creature", creature=creature, entry={"name": "Warden", "health": 50})
+    do(daemon, "next")
+    bring_in(daemon, exported)
+    assert [each.name for each in daemon.moment.saved.house.campaigns] == ["First campaign", "First campaign (2)"]
+    assert daemon.moment.desk().encounters[0].summary == "1 × Warden (2)"
+    assert {each.name: each.summary for each in daemon.library("warden")}["Warden"] == "Foe, 50 health"
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"version": 99}, "newer Starturn"), ({"system": "chess"}, "no game"), ({"state": {"seed": "x"}}, "altered")],
+)
+def test_a_campaign_that_cannot_be_opened_changes_nothing(daemon, change, cause):
+    before = daemon.moment.saved
+    with pytest.raises(Refusal, match=cause):
+        bring_in(daemon, json.dumps(json.loads(Porter(daemon).campaign()) | change).encode())
+    assert daemon.moment.saved == before
+
+
+def test_the_log_as_markdown_keeps_names_as_text_and_secrets_from_players(gm):
+    gm.do("rename_campaign", name='Zoë\'s "run"')
+    phone = gm.phone(gm.add("<b>*Kira*", "party"))
+    gm.add("Lurker", hidden=True)
+    public = '# Zoë\'s "run"\n\n- \\<b\\>\\*Kira\\* joins.\n'
+    assert (phone.get("/api/export/log.md").text, gm.get("/api/export/log.md?public").text) == (public, public)
+    response = gm.get("/api/export/log.md")
+    assert response.text == public + "- Lurker joins (hidden).\n"
+    assert response.headers["Content-Disposition"] == 'attachment; filename="starturn-Zo-s-run-log.md"'
+    for path in ("/api/export/campaign.json", "/api/export/library.csv", "/api/backups", "/print/cards"):
+        assert (phone.get(path).status, gm.get(path).status) == (403, 200)
+
+
+def test_a_player_prints_their_own_sheet_and_nobody_the_gms_notes(gm):
+    kira = gm.add("Kira", "party", notes="is a clone", sheet={"weapons": [{"name": "Arc blade", "damage": "1d8"}]})
+    gm.add("Oduya", "party")
+    words = ("Arc blade", "Oduya", "clone")
+    own = gm.phone(kira).get("/print/sheets").text
+    assert [word in own for word in words] == [True, False, False]
+    assert [word in gm.phone().get("/print/sheets").text for word in words] == [False, False, False]
+    assert [word in gm.get("/print/sheets").text for word in words] == [True, True, False]
