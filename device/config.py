@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import msgspec
 from msgspec import Meta
 
-from hardware.wiring import KEYS, PRESETS, Seconds, Section, Wiring
+from hardware.wiring import KEYS, PRESETS, Section, Wiring
 
 MAX_BYTES = 65_536
 SEAT = "seat:"
@@ -35,13 +35,8 @@ class Hall(Section, frozen=True):
     ) = None
 
 
-class Timer(Section, frozen=True):
-    turn_s: Seconds = 0
-
-
 class Config(Wiring, frozen=True):
     wiring: Literal["breadboard", "one-button", "adafruit-bonnet", "waveshare-hat"] = "breadboard"
-    timer: Timer = Timer()
     server: Server = Server()
     hall: Hall = Hall()
 

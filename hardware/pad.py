@@ -22,15 +22,15 @@ class Pad(SerialPart):
 
     def __init__(self, name: str, wiring: PadWiring, timing: ButtonWiring, loop: Loop, on_gesture: OnGesture) -> None:
         super().__init__(name, wiring.port, wiring.baud)
-        self._jobs = {str(number): job for number, job in enumerate(wiring.buttons, 1) if job != "none"}
-        self._keys = {number: Key(job, timing, loop, on_gesture) for number, job in self._jobs.items()}
+        self.jobs = {str(number): job for number, job in enumerate(wiring.buttons, 1) if job != "none"}
+        self._keys = {number: Key(job, timing, loop, on_gesture) for number, job in self.jobs.items()}
         self._lights = "lights"
         self._sent: str | None = None
-        self._greeted = False
+        self.greeted = False
 
     def show(self, lit: frozenset[str]) -> None:
         """Lights the colours named in `lit`, and the buttons whose jobs are."""
-        numbers = [number for number, job in self._jobs.items() if job in lit]
+        numbers = [number for number, job in self.jobs.items() if job in lit]
         lights = " ".join(["lights", *sorted(lit & {"blue", "red"}), *numbers])
         if lights != self._lights:
             self._lights = lights
@@ -40,7 +40,7 @@ class Pad(SerialPart):
         port = self.open(opened, self.silence_s)
         for key in self._keys.values():
             opened.callback(key.unplug)
-        self._greeted = False
+        opened.callback(setattr, self, "greeted", False)
         _send(port, f"hello starturn {VERSION}")
         heard_s = time.monotonic()
         rest = b""
@@ -53,7 +53,7 @@ class Pad(SerialPart):
                     heard_s = time.monotonic()
             if time.monotonic() - heard_s >= self.silence_s:
                 raise HardwareError(f"The pad at {self.path} does not answer. Check its cable, firmware and baud rate.")
-            if self._greeted and self._sent != self._lights:
+            if self.greeted and self._sent != self._lights:
                 self._sent = self._lights
                 _send(port, self._sent)
 
@@ -67,17 +67,17 @@ class Pad(SerialPart):
                     )
                 for key in self._keys.values():
                     key.unplug()  # it has restarted, and will never send the release
-                self._greeted, self._sent = True, None
+                self.greeted, self._sent = True, None
                 self.working()
-            case ["ping", *_] if not self._greeted:
+            case ["ping", *_] if not self.greeted:
                 _send(port, f"hello starturn {VERSION}")  # an Arduino was still resetting at the first one
             case ["ping", *_]:
                 self._sent = None
-            case ["press" | "release" as edge, number] if self._greeted and number in self._keys:
+            case ["press" | "release" as edge, number] if self.greeted and number in self._keys:
                 self._keys[number].edge(edge == "press")
             case _:
                 return False
-        return self._greeted
+        return self.greeted
 
 
 def _send(port: serial.Serial, line: str) -> None:

@@ -47,6 +47,11 @@ class Rig:
     def faults(self) -> dict[str, str]:
         return {part.name: fault for part in self.parts if (fault := part.fault)}
 
+    @property
+    def keys(self) -> set[str]:
+        """The names of the keys that can be pressed now."""
+        return {*self.buttons.keys, *(job for pad in self.pads if pad.greeted for job in pad.jobs.values())}
+
     def start(self) -> None:
         """Returns once every part on the header has had its first try. A pad may take seconds to say hello."""
         for part in self.parts:

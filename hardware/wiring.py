@@ -9,7 +9,6 @@ Pin = Annotated[Annotated[int, Meta(ge=0, le=27)] | None, Meta(description='a BC
 Port = Annotated[str, Meta(min_length=1, description='a serial port in quotes, such as "/dev/ttyACM0"')]
 Index = Annotated[int, Meta(ge=0, le=255, description="a whole number from 0 to 255")]
 Seconds = Annotated[int, Meta(ge=0, le=86_400, description="whole seconds up to 86400, or 0 for never")]
-Switch = Annotated[bool, Meta(description="true or false")]
 
 KEYS = ("next", "back", "menu", "up", "down", "left", "right", "select")
 
@@ -74,7 +73,6 @@ class LightWiring(Section, frozen=True):
 
 class BuzzerWiring(Section, frozen=True):
     pin: Pin = None
-    on: Switch = False
 
 
 class PadWiring(Section, frozen=True):

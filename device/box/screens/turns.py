@@ -1,0 +1,132 @@
+"""Who acts: by a card of the deck, or by a place in an order."""
+
+from collections.abc import Iterable
+
+from device.box.canvas import Area, Canvas
+from device.box.font import BODY, BOLD, HEADLINES, HUGE, LARGE, SMALL, WIDE
+from device.box.screens.heading import Status, corner, heading
+from device.box.words import gather, shorten
+from rules.core.blocks import CardBlock, DeckCard, OrderBlock
+from rules.core.views import CombatantView, View
+
+
+def card_face(canvas: Canvas, area: Area, card: DeckCard) -> None:
+    """Blue is outlined and red is filled, and each says so."""
+    red = card.colour == "red"
+    ink = 0 if red else 255
+    canvas.box(area, filled=red, radius=3)
+    canvas.fitted(area.inset(2, 2, 2, 10), card.label, (HUGE, LARGE, WIDE, BOLD, BODY, SMALL), "centre", ink)
+    canvas.fitted(area.inset(2, area.height - 12, 2, 2), card.colour.upper(), (BODY, SMALL), "centre", ink)
+
+
+def card(canvas: Canvas, block: CardBlock, view: View, status: Status) -> None:
+    _deck_line(canvas, block, view, status)
+    if block.card is None:
+        canvas.prose(canvas.all.inset(top=14, bottom=16), block.title, (LARGE, BOLD), "centre")
+        canvas.text(canvas.all.inset(top=52), "Press Next to flip", BODY, "centre")
+        return
+    if canvas.wide:
+        face, stage, strip = Area(0, 12, 40, 52), Area(46, 13, 132, 48), Area(182, 12, 74, 52)
+    else:
+        face, stage, strip = Area(0, 11, 29, 38), Area(33, 12, 95, 35), Area(0, 51, 128, 13)
+    card_face(canvas, face, block.card)
+    if block.passed:
+        stage = stage.inset(bottom=12)
+        _passed(canvas, Area(stage.x, face.bottom - 10, stage.width, 10), block.passed)
+    acting = _named(view, view.acting)
+    if acting:
+        canvas.names(stage, gather(c.name for c in acting), _cast(view))
+    elif view.combatants:
+        canvas.prose(stage, "Nobody acts", (BOLD,))
+        canvas.prose(strip.inset(top=2, bottom=2), "Press Next", (BODY,), "centre")
+        return
+    else:
+        canvas.prose(stage, block.title, HEADLINES)
+    _actions(canvas, strip, block)
+
+
+def _deck_line(canvas: Canvas, block: CardBlock, view: View, status: Status) -> None:
+    flipped = sum(each.flipped for each in block.deck)
+    line = corner(canvas, status, f"{flipped}/{len(block.deck)}")
+    line = line.inset(left=canvas.text(line, f"Round {view.round}" if canvas.wide else f"R{view.round}") + 5)
+    step = min(12 if canvas.wide else 7, line.width // max(1, len(block.deck)))
+    for number in range(len(block.deck)):
+        height = 7 if number < flipped else 1
+        canvas.box(Area(line.x + number * step, 8 - height, max(1, step - 2), height))
+
+
+def _passed(canvas: Canvas, line: Area, cards: tuple[DeckCard, ...]) -> None:
+    line = line.inset(left=canvas.text(line, "past", SMALL) + 3)
+    width = max(SMALL.width(each.label) for each in cards) + 6
+    for number, each in enumerate(canvas.page(cards, max(1, (line.width + 1) // (width + 1)))):
+        face = Area(line.x + number * (width + 1), line.y, width, line.height)
+        canvas.box(face, filled=each.colour == "red")
+        canvas.text(face, each.label, SMALL, "centre", ink=0 if each.colour == "red" else 255)
+
+
+def _actions(canvas: Canvas, strip: Area, block: CardBlock) -> None:
+    """A bonus lights the whole strip, to be seen from further off than any word."""
+    actions = block.actions.upper()
+    if not block.bonus:
+        if canvas.wide:
+            canvas.box(strip, filled=False, radius=3)
+            canvas.prose(strip.inset(4, 4, 4, 4), actions, (LARGE, WIDE, BOLD, BODY), "centre")
+        else:
+            canvas.fitted(strip, actions, (WIDE, BOLD, BODY, SMALL), "centre")
+        return
+    canvas.box(strip, radius=3 if canvas.wide else 0)
+    if canvas.wide:
+        canvas.fitted(strip.inset(3, 4, 3, 28), actions, (LARGE, WIDE, BOLD, BODY, SMALL), "centre", ink=0)
+        canvas.text(strip.inset(top=26, bottom=6), "+BONUS", LARGE, "centre", ink=0)
+    else:
+        whole = f"{actions} + BONUS"
+        canvas.fitted(strip.inset(1, 1, 1), whole if BOLD.width(whole) < 126 else "+ BONUS", (WIDE, BOLD), "centre", 0)
+
+
+def order(canvas: Canvas, block: OrderBlock, view: View, status: Status) -> None:
+    acting, cast = _named(view, view.acting), _cast(view)
+    stage = heading(canvas, view.scene.caption or view.scene.title if view.scene else "", status)
+    coming = _coming(block, view)
+    if coming and canvas.wide:
+        column, stage = stage.inset(left=168), stage.inset(right=96)
+        canvas.box(Area(column.x - 4, column.y, 1, column.height))
+        canvas.text(column._replace(height=7), "next", SMALL)
+        for number, c in enumerate(coming[:3]):
+            font = BODY if number else BOLD
+            row = Area(column.x, 24 + 14 * number, column.width, 11)
+            canvas.text(row, shorten(c.name, cast, font, row.width), font)
+    elif coming:
+        row, stage = stage.inset(top=41), stage.inset(bottom=12)
+        row = row.inset(left=canvas.text(row, "next", SMALL) + 4)
+        canvas.text(row, shorten(coming[0].name, cast, BODY, row.width))
+    if not acting:
+        canvas.prose(stage, "Nobody acts" if block.places else "Ready", (LARGE,), "centre")
+        return
+    if len(acting) == 1 and (troubles := _troubles(acting[0])):
+        canvas.fitted(stage.inset(top=stage.height - 10), canvas.page(troubles, 1)[0], (BODY, SMALL), "centre")
+        stage = stage.inset(bottom=11)
+    canvas.names(stage.inset(bottom=2), gather(c.name for c in acting), cast, "centre")
+
+
+def _coming(block: OrderBlock, view: View) -> list[CombatantView]:
+    """Whoever is next, and those who follow them in the order."""
+    places = [place.who for place in block.places]
+    if not block.next or block.next[-1] not in places:
+        return _named(view, block.next)
+    after = places.index(block.next[-1]) + 1
+    later = _named(view, (who for who in places[after:] + places[:after] if who not in block.next + view.acting))
+    return _named(view, block.next) + [c for c in later if c.status in ("up", "dying") and not c.away]
+
+
+def _troubles(c: CombatantView) -> list[str]:
+    conditions = [f"{each.name}, {each.lasts}" if each.lasts else each.name for each in c.conditions]
+    return conditions if c.status == "up" else [c.status.upper(), *conditions]
+
+
+def _named(view: View, ids: Iterable[str]) -> list[CombatantView]:
+    by_id = {c.id: c for c in view.combatants}
+    return [by_id[who] for who in ids if who in by_id]
+
+
+def _cast(view: View) -> tuple[str, ...]:
+    return tuple(c.name for c in view.combatants)

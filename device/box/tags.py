@@ -1,0 +1,150 @@
+"""Printed cards with RFID tags on them: teaching which is which, and flipping the one laid on the reader."""
+
+from collections import Counter
+from functools import partial
+from typing import Annotated
+
+from device import desk
+from device.box.canvas import Canvas
+from device.box.display import Display, public
+from device.box.moves import Moves
+from device.box.news import deck_of
+from device.box.pages import Pages, Sheet
+from device.box.screens import notices
+from device.daemon import Daemon
+from device.errands.errand import Errand
+from device.work import Work
+from hardware.loop import Loop
+from rules.core.blocks import DeckCard, Row
+from rules.core.refusals import NotSaved, Refusal
+from rules.core.values import Word, about
+
+TAG = "tag"  # records of a card's id, by game and tag
+
+
+class TeachTags(Errand, frozen=True):
+    """The box asks for each card in turn, or for one, to be laid on the RFID reader."""
+
+    card: Annotated[Word, about("Card", "By default, all.")] = ""
+    on: bool = True
+
+
+class ForgetTags(Errand, frozen=True):
+    """Forgets the RFID tags of one card."""
+
+    card: Word
+
+
+class Tags:
+    def __init__(self, daemon: Daemon, loop: Loop, display: Display, pages: Pages, moves: Moves) -> None:
+        self._daemon, self._loop, self._display, self._pages, self._moves = daemon, loop, display, pages, moves
+        self._wanted: list[DeckCard] = []
+        self._taught: set[str] = set()  # in this lesson, so that a card laid twice is not taken for the next
+        self._game = ""
+        pages.on_close = self._lesson_over
+        daemon.register(TeachTags, self._teach)
+        daemon.register(ForgetTags, self._forget)
+
+    def follow(self) -> None:
+        if self._game != self._daemon.moment.game.id:
+            self._game = self._daemon.moment.game.id
+            if self._wanted:
+                self._pages.close()
+            self._post_panel()
+
+    def laid(self, tag: str) -> None:
+        if self._wanted:
+            self._learn(tag)
+            return
+        card, deck = self._daemon.store.get(TAG, self._game, tag, str), deck_of(public(self._daemon))
+        round_over = not deck or all(each.flipped for each in deck.deck)
+        if not card:
+            hint = "Teach it on the GM's console." if self._cards() else "This game has no deck."
+            self._display.say("Unknown card", hint)
+        elif round_over or not (deck and any(each.id == card and each.flipped for each in deck.deck)):
+            self._pages.close()
+            self._moves.send({"type": "next", "card": card})
+        elif deck.card and deck.card.id != card:
+            self._display.say("Not flipped", "That card has been up this round.")
+
+    def _cards(self) -> list[DeckCard]:
+        return list(next(iter(self._daemon.moment.printed_decks().values()), ()))
+
+    def _chosen(self, card: str) -> list[DeckCard]:
+        cards = [each for each in self._cards() if card in ("", each.id)]
+        if not cards:
+            raise Refusal(f"This game has no card “{card}”." if card else "This game has no deck.", "unknown_id")
+        return cards
+
+    # These two run on the daemon's thread.
+
+    def _teach(self, command: TeachTags, w: Work) -> None:
+        cards = self._chosen(command.card) if command.on else []
+        w.say(f"Lay {_called(cards[0])} on the reader." if cards else "Teaching stopped.")
+        w.afterwards.append(partial(self._loop.post, partial(self._begin, cards)))
+
+    def _forget(self, command: ForgetTags, w: Work) -> None:
+        (card,) = self._chosen(command.card)[:1]
+        for tag, known_as in w.store.records(TAG, w.game.id, str).items():
+            if known_as == card.id:
+                w.store.delete(TAG, w.game.id, tag)
+        w.say(f"The tags of {_called(card)} are forgotten.")
+        w.afterwards.append(partial(self._loop.post, self._post_panel))
+
+    def _begin(self, cards: list[DeckCard]) -> None:
+        self._pages.close()
+        self._display.rouse()
+        self._wanted, self._taught = cards, set()
+        if cards:
+            self._pages.push(Sheet(self._ask, self._skip, self._pages.close))
+        self._post_panel()
+        self._display.draw()
+
+    def _ask(self, canvas: Canvas) -> None:
+        notices.teaching(canvas, self._wanted[0], len(self._wanted))
+
+    def _learn(self, tag: str) -> None:
+        self._display.rouse()
+        if tag in self._taught:
+            self._display.say("Same tag again", f"Now lay {_called(self._wanted[0])}.")
+            return
+        try:
+            self._daemon.perform(lambda w: w.store.put(TAG, w.game.id, tag, self._wanted[0].id))
+        except NotSaved:
+            self._pages.close()  # to uncover the screen that says so
+            return
+        self._taught.add(tag)
+        self._pages.touch()
+        self._skip(1)
+
+    def _skip(self, step: int) -> None:
+        if step > 0:
+            del self._wanted[0]
+        if not self._wanted:
+            self._pages.close()
+            self._display.say("Cards taught", "Lay one on the reader to flip it.")
+        self._post_panel()
+
+    def _lesson_over(self) -> None:
+        if self._wanted:
+            self._wanted = []
+            self._post_panel()
+
+    def _post_panel(self) -> None:
+        counts = Counter(self._daemon.store.records(TAG, self._game, str).values())
+        rows = [self._row(card, counts[card.id]) for card in self._cards()]
+        offer = TeachTags.offer("Stop teaching", on=False) if self._wanted else TeachTags.offer("Teach all the cards")
+        caption = f"Lay {_called(self._wanted[0])} on the reader" if self._wanted else ""
+        self._daemon.show_panel("tags", desk.panel("tags", "Tagged cards", rows, [offer], caption) if rows else None)
+
+    def _row(self, card: DeckCard, tags: int) -> Row:
+        name, teach = _called(card).capitalize(), TeachTags.offer("Teach", card=card.id)
+        if self._wanted[:1] == [card]:
+            return Row(name, "Lay it on the reader now", "warn")
+        if not tags:
+            return Row(name, "No tag", "dim", (teach,))
+        return Row(name, f"{tags} tag{'s' * (tags > 1)}", "good", (teach, ForgetTags.offer("Forget", card=card.id)))
+
+
+def _called(card: DeckCard) -> str:
+    return f"{card.colour} {card.label}"
