@@ -9,6 +9,8 @@ from contextlib import ExitStack, closing, contextmanager
 
 from msgspec.structs import replace
 
+from device.assembly import assemble
+from device.config import load
 from device.daemon import Daemon
 from device.folder import Folder
 
@@ -98,9 +100,6 @@ def opened(data, seed=1, **how):
 @contextmanager
 def serving(data, config=None, seed=1, sample="", **server):
     """Yields the GM's client. Its `running` has the daemon and the box."""
-    from device.assembly import assemble
-    from device.config import load
-
     config = config or load(None)
     config = replace(config, server=replace(config.server, host="127.0.0.1", port=0, names=(TEST_HOST,), **server))
     with assemble(data, config, seed=seed, sample=sample) as running:

@@ -70,7 +70,7 @@ def _converted(game: AnyGame, record: Record, warnings: list[str]) -> Draft:
         creature["notes"] = creature["notes"][:MAX_NOTE]
     if record.strikes and len(game.strikes(convert(creature.get("sheet") or {}, game.sheet))) < len(record.strikes):
         warnings.append(f"{record.name[:MAX_NAME]} has an attack that cannot be rolled. It is kept as text.")
-    return {key: value for key, value in creature.items() if value not in (None, "", {}, [])}
+    return {key: value for key, value in creature.items() if value not in (None, "", {}, []) or key == "name"}
 
 
 def _summary(game: AnyGame, creature: Draft) -> dict[str, Any]:

@@ -65,6 +65,9 @@ def column(heading: str, known: frozenset[str]) -> str:
 def whole_number(cell: str, decimal_comma: bool) -> int:
     """From "+2", "−2", "12.0", "1,200", "30 ft." or "33 (6d8+6)". Raises `ValueError`."""
     text = " ".join(re.sub("[−–—‐‑]", "-", unicodedata.normalize("NFKC", cell)).split())
+    text = re.sub(r"^\((\d+)\)$|^(\d+)-$", r"-\1\2", text)  # as accounting formats show a minus
+    if re.fullmatch(r"[-+]?\d(\.\d{1,15})?E\+0?\d", text, re.I):
+        text = str(float(text))
     match = _NUMBER.fullmatch(text) if len(text) < 200 else None
     if match is None or (decimal_comma and "," in match["digits"]) or re.match(r"(?!speed |walk )[a-z]", text, re.I):
         raise ValueError("is not a whole number")
@@ -73,6 +76,6 @@ def whole_number(cell: str, decimal_comma: bool) -> int:
 
 def side(cell: str) -> str:
     for name, words in _SIDES.items():
-        if cell.lower() in words:
+        if slug(unicodedata.normalize("NFKC", cell)) in words:
             return name
     raise ValueError("is not party, ally or foe")

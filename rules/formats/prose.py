@@ -128,5 +128,5 @@ def rating(value: float | str | None) -> str:
     text = str(value).strip().replace(",", ".")
     text = {"½": "1/2", "¼": "1/4", "⅛": "1/8"}.get(text, text)
     if not re.fullmatch(r"\d{1,2}(\.\d{1,6})?|\.\d{1,6}|\d/[1-9]", text):
-        raise ValueError(text)
+        raise ValueError(f"“{text}” is not a rating such as 3 or 1/4")
     return str(Fraction(text).limit_denominator(8))

@@ -1,5 +1,6 @@
 """Recognises a file by its content and reads its creatures."""
 
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -14,6 +15,7 @@ from rules.formats import foundry, grids, improved_initiative, spreadsheet, srd_
 MAX_IMPORT_BYTES = 20 * 2**20
 TOO_LARGE = f"An import has at most {MAX_IMPORT_BYTES >> 20} MB. Split the file."
 
+_FENCE = re.compile(r"\A\s*```\w*(\r?\n.*\n)```\s*\Z", re.S)  # pasted from a chat or a wiki
 _JSON_FORMATS = (foundry, improved_initiative, srd_json)
 _JSON_NAMES = "5e-bits, Open5e, Improved Initiative or Foundry dnd5e"
 
@@ -31,7 +33,7 @@ def read(data: bytes, numbers: Collection[str], d20: bool) -> Reading:
     reader = spreadsheet.Reader(numbers, d20)
     if data.startswith(b"PK\x03\x04"):
         reading = Reading("Excel workbook", reader.workbook(data), reader.warnings)
-    elif (text := text_of(data)).lstrip().startswith(("{", "[")):
+    elif (text := _FENCE.sub(r"\1", text_of(data))).lstrip().startswith(("{", "[", "//", "/*")):
         reading = _json(text)
         if not d20:
             raise Invalid(

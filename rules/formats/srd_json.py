@@ -79,7 +79,7 @@ def title(data: dict[str, Any]) -> str:
 
 
 def read(data: dict[str, Any]) -> Record:
-    monster = convert(data, _Monster)
+    monster = convert(data, _Monster, strict=False)
     armor = monster.armor_class
     walk = str((monster.speed or {}).get("walk", "")).partition(" ")[0].partition(".")[0]
     numbers = {
@@ -117,13 +117,13 @@ def read(data: dict[str, Any]) -> Record:
 
 
 def _whole(numbers: dict[str, Any]) -> dict[str, int]:
-    return convert({name: value for name, value in numbers.items() if value is not None}, dict[str, int])
+    return convert({name: value for name, value in numbers.items() if value is not None}, dict[str, int], strict=False)
 
 
 def _features(data: dict[str, Any]) -> list[Feature]:
     found = []
     for section, kind in _SECTIONS.items():
-        for action in convert(data.get(section) or [], list[_Action]):
+        for action in convert(data.get(section) or [], list[_Action], strict=False):
             name, text = f"{action.name.rstrip('.')}{action.usage or action.usage_limits or ''}", action.desc or ""
             if action.attack_bonus and prose.strike(name, text) is None:  # a bonus of 0 marks "makes one attack"
                 text = f"{action.attack_bonus:+} to hit. {text}"

@@ -2,7 +2,7 @@
 
 import json
 
-BITE = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 7 (1d8 + 3) piercing damage plus 2 (1d4) acid damage."
+BITE = "Melee Weapon Attack: +5 to hit, reach 5 ft. Hit: 7 (1d8 + 3) piercing damage plus 2 (1d4) acid damage."
 CLING = "The leech sticks to any hull."
 QUALIFIED = "bludgeoning, piercing, and slashing from nonmagical weapons"
 SCORES = {"strength": 8, "dexterity": 16, "constitution": 12, "intelligence": 2, "wisdom": 10, "charisma": 3}

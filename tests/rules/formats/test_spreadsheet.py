@@ -48,10 +48,13 @@ def test_a_clean_file():
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("ë", "e\u0308"),
         "sep=;\nName;HP;AC;Init;Dmg\nZoë, the Bold;33,0;15;−2;1d6+2 fire\nDrone;1 200;NA;0;\n",
-        "NAME\t Hit Points \tArmour Class\tinitiative\tDamage\nZoë, the Bold\t33\t15\t-2\t1d6 + 2 Fire\nDrone\t1,200\t-\t+0",
+        "NAME\t Hit Points \tArmour Class\tinitiative\tDamage\n"
+        "Zoë, the Bold\t33\t15\t-2\t1d6 + 2 Fire\nDrone\t1,200\t-\t+0",
         'Monsters, by name\n\n,,,,\n,Creature:,maxHP,A.C.,Init (bonus),Damage\n\n,"Zoë, the Bold", 33 (6d8+6),'
         "15 (natural armor),– 2,5 (1d6+2) fire damage\n,,,,,\n,Drone,1200.0,n/a,0\n,Total,1233\n",
         CLEAN.replace("Drone", "name,health,armor class,initiative bonus,damage\nDrone"),
+        f"```csv\n{CLEAN}```\n",
+        CLEAN.replace("-2", "(2)").replace("33", "3.3E+01"),
         workbook(
             Cover=[["My campaign"]],
             Foes=[
@@ -63,7 +66,18 @@ def test_a_clean_file():
             More=[["Name", "HP", "Init"], ["Drone", 1200, 0]],
         ),
     ],
-    ids=["bom-crlf", "cr", "decomposed", "semicolons", "pasted", "messy", "header-again", "xlsx"],
+    ids=[
+        "bom-crlf",
+        "cr",
+        "decomposed",
+        "semicolons",
+        "pasted",
+        "messy",
+        "header-again",
+        "fenced",
+        "accounting",
+        "xlsx",
+    ],
 )
 def test_a_file_as_people_save_it_reads_like_the_clean_one(data):
     assert records(data) == records(CLEAN)
