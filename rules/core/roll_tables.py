@@ -8,18 +8,20 @@ from rules.core import labels
 from rules.core.blocks import Face, ListBlock, Offer, ResultBlock, Row
 from rules.core.command import Command
 from rules.core.dice import Roll, parse
-from rules.core.game import Tool
 from rules.core.look import AnyLook
 from rules.core.refusals import Invalid, Refusal
 from rules.core.scenes import Scene, open_scene
 from rules.core.state import Anyone, Draft
 from rules.core.table import AnyTable
+from rules.core.tools import Tool
 from rules.core.turns import End
 from rules.core.values import Name, Notation, Note, Value, Word, about, plural
 
 MAX_TABLES = 100
 
-_RANGE = re.compile(r"([0-9]{1,6})(?:\s*[-–—]\s*([0-9]{1,6}))?(?:\s*[.):|,]\s+|\s*[):|]|\s+(?:[-–—]\s+)?)(\S.*)")
+_RANGE = re.compile(
+    r"([0-9]{1,6})(?:\s*[-–—]\s*([0-9]{1,6}))?(?:\s*[.):|,]\s+|\s*[):|]|,(?![0-9]{3})|\s+(?:[-–—]\s+)?)(\S.*)"
+)
 _BULLET = re.compile(r"^[-*•]\s+")
 
 
@@ -95,7 +97,7 @@ def read_table(title: str, text: str, dice: str = "") -> RollTable[Entry]:
     if not lines:
         raise Invalid(f"{title} needs at least one row.")
     matches = [_RANGE.fullmatch(line) for line in lines]
-    if 2 * sum(map(bool, matches)) > len(lines):
+    if matches[0] or 2 * sum(map(bool, matches)) > len(lines):
         rows = sorted(map(_numbered, lines, matches), key=lambda row: row.low)
     else:
         first = _reach(dice)[0] if dice.strip() else 1

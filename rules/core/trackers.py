@@ -11,12 +11,12 @@ from rules.core.blocks import Face, MeterBlock, Offer, Tone
 from rules.core.clock import SECONDS, span
 from rules.core.command import Command
 from rules.core.events import Veiled
-from rules.core.game import Tool
 from rules.core.look import AnyLook
 from rules.core.refusals import Invalid, Refusal
 from rules.core.scenes import Scene, open_scene
 from rules.core.state import Anyone, Trigger
 from rules.core.table import AnyTable
+from rules.core.tools import Tool
 from rules.core.turns import End
 from rules.core.values import Amount, Line, Name, Number, Value, Word, about, plural
 
