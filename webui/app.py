@@ -30,7 +30,7 @@ def create_app(host: Host, box: Box, porter: Porter, names: Collection[str], max
 
 
 def _failed(error: Exception) -> Response:
-    status, fault = _described(error)
+    status, fault = described(error)
     typed_in = request.accept_mimetypes.best == "text/html" and not request.path.startswith("/api/")
     if not typed_in or fault["code"] == "bad_host":  # a page's styles would be refused too
         return api.as_json({"error": fault}, status)
@@ -39,7 +39,7 @@ def _failed(error: Exception) -> Response:
     return page
 
 
-def _described(error: Exception) -> tuple[int, dict[str, object]]:
+def described(error: Exception) -> tuple[int, dict[str, object]]:
     if isinstance(error, Refusal):
         needs = {"needs": error.needs} if error.needs else {}
         return error.status, {"code": error.code, "message": error.message, **needs}

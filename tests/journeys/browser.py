@@ -17,7 +17,7 @@ from tests.live import TEST_HOST
 
 PHONE = {"width": 360, "height": 740}
 LAPTOP = {"width": 1280, "height": 800}
-PATIENCE_MS = 15_000
+PATIENCE_MS = 10_000
 
 expect.set_options(timeout=PATIENCE_MS)
 

@@ -74,8 +74,7 @@ def table(host: Host, moment: Moment, caller: Caller) -> Frame:
 
 def _console(moment: Moment, view: View, **parts: Region) -> Frame:
     """What is on every page of the console, and `parts`."""
-    deck = view.scene and any(isinstance(block, CardBlock) for block in view.scene.blocks)
-    does = "Flip a card" if deck else "Move on" if view.scene else "Start a fight"
+    does = "Flip a card" if _card(view) else "Move on" if view.scene else "Start a fight"
     notices = {notice.key: fragment("console.notice", notice) for notice in moment.desk().notices}
     shared = {
         "masthead": regions.masthead(view),
@@ -98,13 +97,13 @@ def fight(host: Host, moment: Moment, caller: Caller) -> Frame:
     notes = regions.places(view)
     party = [(c.id, c.name, c.away) for c in view.combatants if c.side == "party"]
     offers = [offer for offer in moment.offers(caller) if offer.main or offer.command["type"] == "end"]
-    idle = {"idle": fragment("console.idle", desk.encounters[:3])}
+    stage = regions.stage(view, name_actors=False) or {"idle": fragment("console.idle", desk.encounters[:3])}
     return _console(
         moment,
         view,
         setup=_first_screen(host, moment, caller) if desk.first_visit and not view.combatants else {},
         owed=regions.owed(view),
-        stage=(regions.stage(view, name_actors=False) or idle) | _actors(moment, view) | regions.scene_offers(view),
+        stage=stage | _actors(moment, view) | regions.scene_offers(view, main_only=view.round > 0),
         panels=regions.recap(view) | regions.panels(view, view.panels),
         tools={"tools": fragment("console.tools", offers, view.paused)},
         roster={
@@ -123,7 +122,12 @@ def _actors(moment: Moment, view: View) -> Region:
         for c in view.combatants
         if c.id in view.acting + view.acting_hidden
     ]
-    return {"actors": fragment("console.actors", actors, view.round > 0)} if actors else {}
+    granted = card.actions if (card := _card(view)) else ""
+    return {"actors": fragment("console.actors", actors, view.round > 0, granted)} if actors else {}
+
+
+def _card(view: View) -> CardBlock | None:
+    return next((each for each in (view.scene.blocks if view.scene else ()) if isinstance(each, CardBlock)), None)
 
 
 def _first_screen(host: Host, moment: Moment, caller: Caller) -> Region:

@@ -54,8 +54,10 @@ def stage(view: View, name_actors: bool = True) -> Region:
     return region
 
 
-def scene_offers(view: View) -> Region:
-    return {"offers": fragment("offers.bar", view.scene.offers)} if view.scene and view.scene.offers else {}
+def scene_offers(view: View, main_only: bool = False) -> Region:
+    """In a fight the console needs the room for its roster, so the rest are under More."""
+    offers = [offer for offer in (view.scene.offers if view.scene else ()) if offer.main or not main_only]
+    return {"offers": fragment("offers.bar", offers)} if offers else {}
 
 
 def places(view: View) -> dict[str, str]:
@@ -76,7 +78,8 @@ def roster(view: View, combatants: Iterable[CombatantView], macro: str = "roster
 
 def can_attack(moment: Moment, c: CombatantView) -> bool:
     """With no stats entered, an attack would only ask for them, so it stays out of sight."""
-    return "attack" in moment.game.codec.commands and bool(c.stats) and c.status == "up" and not c.away
+    entered = set(c.stats or ()) - {"initiative"}
+    return "attack" in moment.game.codec.commands and bool(entered) and c.status == "up" and not c.away
 
 
 def panels(view: View, scenes: Sequence[SceneView]) -> Region:
@@ -96,10 +99,12 @@ def log(lines: Sequence[LogLine]) -> Region:
 
 def owed(view: View) -> Region:
     named, region = names(view), {}
+    elsewhere = {c.id for c in view.combatants if c.side == "party"} - {*view.free_seats, *view.seats}
     for each in view.owed:
         droppable = view.gm or not each.due
         for ask in each.asks:
-            region[f"{each.id}:{ask.key}"] = fragment("owed.ask", each.id, ask, named.get(ask.who, "GM"), droppable)
+            name, theirs = named.get(ask.who, "GM"), ask.who in elsewhere and not ask.secret
+            region[f"{each.id}:{ask.key}"] = fragment("owed.ask", each.id, ask, name, droppable, theirs)
         if not each.asks:
             region[each.id] = fragment("owed.waiting", each.id)
     return region

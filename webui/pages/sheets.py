@@ -62,7 +62,8 @@ def form() -> Response:
 
 @routes.post("/menu")
 def menu() -> Response:
-    return render("sheets/menu.html", offers=host().moment.offers(caller()))
+    scene = _view().scene
+    return render("sheets/menu.html", offers=[*(scene.offers if scene else ()), *host().moment.offers(caller())])
 
 
 @routes.post("/combatant")
@@ -109,7 +110,8 @@ def _attack(who: str, offer: Offer, target: str) -> Response:
     chosen = next((each for each in others if each.id == target), None)
     shared = {"c": c, "offer": offer, "ways": ways, "gm": view.gm}
     if chosen is None:
-        odds = {each.id: _odds(draft, offer, each.id) for each in others[:MAX_TARGETS_WITH_ODDS]}
+        known = [each for each in others if view.gm or each.health is not None]  # the rest would all read alike
+        odds = {each.id: _odds(draft, offer, each.id) for each in known[:MAX_TARGETS_WITH_ODDS]}
         return render("sheets/targets.html", targets=others, odds=odds, **shared)
     described = host().form(caller(), draft | {"target": target}, offer.fields)
     described = replace(described, fields=tuple(field for field in described.fields if field.name != "target"))

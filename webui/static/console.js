@@ -15,7 +15,7 @@ const KEYS = {
 
 on("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  if (one("dialog[open]") || event.target.matches("input, textarea, select")) return;
+  if (one("dialog[open]") || event.target.matches("input:not(.readout), textarea, select")) return;
   const key = event.key.toLowerCase();
   const hit = () => one(".roster li:hover [data-sheet=health]") ?? one(".roster li:focus-within [data-sheet=health]");
   const button = key === "h" ? hit() : KEYS[key] && one(KEYS[key]);
@@ -23,6 +23,8 @@ on("keydown", (event) => {
   event.preventDefault();
   button.click();
 });
+
+on("sent", ({ detail }) => detail.type === "next" && scrollTo(0, 0));
 
 const search = one("#library-search");
 if (search) {

@@ -64,7 +64,7 @@ export function changes(holder, before) {
 // The first field that must be filled in and is not.
 export function missing(holder) {
   for (const field of inside(holder)) {
-    if (field.dataset.kind === "group" && !("nullable" in field.dataset)) {
+    if (field.dataset.kind === "group" && read(field)) {
       const found = missing(one("[data-fields]", field));
       if (found) return found;
     }
@@ -79,7 +79,7 @@ const changed = (element) => element.dispatchEvent(new Event("input", { bubbles:
 export function pick(chip) {
   const field = chip.closest("[data-kind]");
   const several = field.dataset.kind === "several";
-  const down = !pressed(chip) || !(several || "nullable" in field.dataset);
+  const down = !pressed(chip) || !(several || "optional" in field.dataset);
   if (!several) {
     for (const other of all("[data-value]", field)) press(other, false);
     for (const input of all("input", field)) input.value = "";

@@ -28,6 +28,7 @@ function patch(region, fresh = {}, order) {
 function receive(message) {
   const { dropped, edition } = message.marks ?? marks;
   if (dropped || (marks.edition && edition !== marks.edition)) return location.reload();
+  const logged = shown.log;
   for (const region of all("[data-region]")) {
     const html = message.html?.[region.dataset.region];
     const order = message.order?.[region.dataset.region];
@@ -39,7 +40,8 @@ function receive(message) {
   if ("elapsed_s" in message) marks.began_ms = performance.now() - 1000 * message.elapsed_s;
   for (const row of all("[data-who]")) row.classList.toggle("acting", marks.acting.includes(row.dataset.who));
   inTouch();
-  emit("live", { turned });
+  const news = logged ? [...shown.log.keys()].findIndex((key) => logged.has(key)) : 0; // the newest is first
+  emit("live", { turned, news: Math.max(news, 0) });
 }
 
 function stale(yes) {

@@ -3,7 +3,7 @@ import { actions, all, make, on, one, press, submits } from "./dom.js";
 import { isGm, send } from "./send.js";
 
 const MOST_KEYS = 20;
-let chosen, ask, faces, byTotal, busy;
+let chosen, ask, faces, byTotal, busy, calledOut;
 
 const asks = () => all("[data-ask]");
 
@@ -27,7 +27,10 @@ function choose(button) {
   ask = chosen && JSON.parse(chosen);
   faces = [];
   byTotal = ask?.total && isGm; // players call out totals
-  if (ask) draw();
+  one("#pad").hidden = !ask;
+  if (!ask) return;
+  draw();
+  if (isGm && document.activeElement === document.body) one("#pad-number:not([hidden]) input")?.focus({ preventScroll: true });
 }
 
 function draw() {
@@ -43,6 +46,7 @@ function draw() {
   one("#pad-number").hidden = keys.length > 0;
   one("#pad-number").reset();
   one("#pad-auto").hidden = !ask.pools.length;
+  one("#pad-auto").textContent = isGm ? "Roll it" : "Roll for me";
   one("#pad-back").hidden = !faces.length;
   one("#pad-mode").hidden = !ask.total || faces.length > 0;
   one("#pad-mode").textContent = byTotal ? "Enter faces" : "Enter a total";
@@ -69,11 +73,13 @@ function refresh() {
   if (!section) return;
   const arrived = section.hidden;
   section.hidden = !one(".asks li");
-  if (!asks().some((button) => button.dataset.ask === chosen)) choose(asks()[0]);
+  // A roll that is on a player's own phone takes over the GM's screen only once the GM has taken to entering them.
+  calledOut &&= !section.hidden;
+  const first = one("[data-ask]:not([data-theirs])") ?? (calledOut ? asks()[0] : null);
+  if (!asks().some((button) => button.dataset.ask === chosen)) choose(first);
   for (const button of asks()) press(button, button.dataset.ask === chosen);
-  one("#pad").hidden = !ask;
   one("#pad-all").hidden = asks().length < 2;
-  if (arrived && ask && !isGm) scrollTo(0, 0);
+  if (arrived && ask) scrollTo(0, 0);
 }
 
 submits.number = (form) => {
@@ -92,5 +98,8 @@ actions.padBack = () => (faces.pop(), draw());
 on("live", refresh);
 on("click", ({ target }) => {
   const button = target.closest("[data-ask]");
-  if (button) (choose(button), refresh());
+  if (!button) return;
+  calledOut = true;
+  choose(button);
+  refresh();
 });

@@ -49,7 +49,7 @@ export function copy(text) {
   toast([copied ? "Copied." : "This browser would not copy. Select the text instead."], copied ? "good" : "bad");
 }
 
-actions.copy = (button) => copy([...button.parentNode.children].filter((each) => each !== button).map((each) => each.textContent).join(": "));
+actions.copy = (button) => copy(`${one("h3", button.parentNode).textContent}: ${one("p", button.parentNode).textContent}`);
 
 // Resolves to the numbers typed, by key, or to null if the person backs out.
 function query(text, label, needs = []) {

@@ -16,7 +16,8 @@ export async function open(name, wanted, refresh) {
   sheet.innerHTML = html;
   if (!sheet.open) sheet.showModal();
   const form = one("[data-submit=form]", sheet);
-  (one("[autofocus]", sheet) ?? (form && one(".fields > .text:first-child input, .fields > .dice:first-child input, .fields > .number:first-child input", form)) ?? sheet).focus();
+  const first = form && one("[data-name]:not([data-kind=group])", form);
+  (one("[autofocus]", sheet) ?? (first?.matches("[data-required]:is(.text, .dice, .number)") ? one("input", first) : sheet)).focus();
   if (form) {
     form.opened = values(one("[data-fields]", form));
     preview(form);
@@ -55,6 +56,7 @@ export function complete(form) {
   const field = missing(one("[data-fields]", form));
   if (field) {
     complain(`${one("span, legend", field).textContent} is needed.`, form);
+    field.closest("details")?.setAttribute("open", "");
     one("input, select, textarea, button", field)?.focus();
   }
   return !field;

@@ -1,6 +1,7 @@
-// Tells of a new turn once, and runs the turn timer.
+// Tells of a new turn once and of what others do, and runs the turn timer.
 import { actions, all, on, one, press } from "./dom.js";
 import { marks } from "./live.js";
+import { toast } from "./send.js";
 
 const title = document.title;
 const soundKey = one("[data-do=sound]");
@@ -44,6 +45,8 @@ on("live", ({ detail }) => {
     if (navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.([120, 60, 120]);
     if (localStorage.sound) chime();
   }
+  const news = detail.turned || !one(".player, .bridge") ? [] : all(".log li").slice(0, detail.news);
+  if (news[0]?.getBoundingClientRect().bottom > innerHeight - 120) toast(news.reverse().map((line) => line.textContent));
   clearInterval(ticking);
   if (marks.timer_s) ticking = setInterval(tick, 500);
   tick();
