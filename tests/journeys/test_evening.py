@@ -1,5 +1,7 @@
 """A whole evening from the GM's phone, counting the taps that each job takes."""
 
+from tests.journeys.browser import LAPTOP
+
 
 def flip_to(gm, card):
     """By the console's Next, from the deck as it was shuffled."""
@@ -143,6 +145,25 @@ def test_a_missing_number_is_asked_for_once_and_toughness_never(room):
     gm.open("Drone").tap("Hit or heal").digits(5).send().fill({"Drone's health": 20}).send()
     gm.tap("Hit or heal Drone").tap("More targets").tap("Tank").digits(6).send()
     assert [c["health"] for c in table.api.state()["combatants"]] == [20 - 5 - 6, 30 - (6 - 4)]
+
+
+def test_a_turn_is_run_from_a_laptops_keys(room):
+    table = room(sample="galactic-adventures")
+    table.api.do("next", card="R3")
+    gm = table.gm(size=LAPTOP)
+    keys = gm.page.keyboard
+    keys.press("a")
+    gm.tap("Kira", ".roster").sees("To hit", ".preview")
+    keys.press("Enter")
+    gm.sees("Raider Captain attacks Kira", ".log").key("Boarder 1", ".roster").hover()
+    keys.press("h")
+    gm.sees("Boarder 1", "#sheet")
+    keys.type("7\n")
+    gm.sees("Boarder 1 takes 5", ".log").settled()
+    keys.press("u")
+    gm.lacks("Boarder 1 takes 5", ".log").key("Redo")
+    keys.press("r")
+    gm.sees("Boarder 1 takes 5", ".log")
 
 
 def test_one_keypad_takes_every_roll_that_is_called_out(room):

@@ -9,7 +9,7 @@ import pytest
 
 from rules import games
 from tests.live import Client, serving
-from webui.pages import frames
+from webui.pages import drawing, frames
 
 CONSOLE = ("/gm", "/gm/prep", "/gm/rules", "/gm/log", "/gm/settings")
 OPEN = ("/", "/table", "/rules", "/box", "/live/player?once", "/live/table?once")
@@ -25,6 +25,19 @@ def test_the_player_page_reads_without_javascript(gm):
     page = gm.phone(kira).get("/").text
     for words in ("Round 1", "Blue rank 4", "You: major + bonus", "22<small>/22", "Kira joins."):
         assert words in page
+
+
+@pytest.mark.parametrize(
+    ("names", "said"),
+    [
+        ("Kira,Drone 1,Drone 2,Drone 3", "Kira, Drone 1–3"),
+        ("Drone 1,Drone 2,Drone 4,Drone 5,Drone 6", "Drone 1, Drone 2, Drone 4–6"),
+        ("Drone 1,Mite 2,Drone 3", "Drone 1, Mite 2, Drone 3"),
+        ("1,2,3", "1, 2, 3"),
+    ],
+)
+def test_those_acting_read_as_a_range_only_where_none_is_left_out(names, said):
+    assert drawing.together(names.split(",")) == said
 
 
 def test_names_stay_text_on_every_page_and_sheet(gm):
@@ -94,18 +107,23 @@ def test_every_page_and_every_offered_form_draws(tmp_path, system):
 
 def crowd(gm):
     """Six players and 24 foes, all on one rank so that a flip names as many as it can."""
-    stats = {"agility": 2, "toughness": 1}
-    party = [gm.add(f"Crew member {name}", "party", rank=4, health=20, stats=stats) for name in "ABCDEF"]
-    gm.add("Security Drone", count=24, rank=4, health=12, stats=stats)
+    game = games.load(gm.state()["system"])
+    alike = {"health": 20, "stats": dict.fromkeys(game.stats[:6], 3)} | (
+        {"rank": 4} if "rank" in game.quick_fields else {}
+    )
+    party = [gm.add(f"Crew member {name}", "party", **alike) for name in "ABCDEF"]
+    gm.add("Security Drone", count=24, **alike)
     gm.do("start")
     return party
 
 
-def test_the_worst_flip_sends_a_seated_phone_at_most_4_kb(gm):
+@pytest.mark.parametrize("system", games.TITLES)
+def test_the_worst_flip_sends_a_seated_phone_at_most_4_kb(gm, system):
+    gm.do("new_campaign", name="Crowd", system=system)
     with gm.phone(crowd(gm)[0]).stream("/live/player") as messages:
         next(messages)
         sizes = []
-        for _ in range(21):
+        for _ in range(32):
             gm.do("next")
             sizes.append(len(next(messages).encode()))
     assert max(sizes) <= 4_000

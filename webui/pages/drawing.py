@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import groupby
 
 import msgspec
 from markupsafe import Markup
 
-from rules.core.blocks import Hex, Offer, TrackBlock
+from rules.core.blocks import Fact, Hex, Offer, TrackBlock
 from rules.core.dice import parse
 from rules.core.state import Ask
 
@@ -32,10 +33,30 @@ def tap(offer: Offer) -> Markup:
 
 
 def grouped(offers: Iterable[Offer]) -> dict[str, list[Offer]]:
+    """Those with no heading come first, so that they do not fall under another's."""
     groups: dict[str, list[Offer]] = {}
-    for offer in offers:
-        groups.setdefault(offer.group, []).append(offer)
+    for offer in sorted(offers, key=lambda each: bool(each.group)):
+        members = groups.setdefault(offer.group, [])
+        if offer not in members:
+            members.append(offer)
     return groups
+
+
+def telling(facts: Sequence[Fact]) -> Sequence[Fact]:
+    """Two facts for a target's button, from the first that is a chance."""
+    first = next((at for at, fact in enumerate(facts) if "%" in fact.value), 0)
+    return facts[first : first + 2]
+
+
+def together(names: Sequence[str]) -> str:
+    """Three or more that are numbered in a row read as one: "Drone 1–6"."""
+
+    def run_of(placed: tuple[int, str]) -> object:
+        base, _, number = placed[1].rpartition(" ")
+        return (base, int(number) - placed[0]) if base and number.isdecimal() else placed
+
+    runs = ([name for _, name in run] for _, run in groupby(enumerate(names), run_of))
+    return ", ".join(f"{run[0]}–{run[-1].rpartition(' ')[2]}" if len(run) > 2 else ", ".join(run) for run in runs)
 
 
 def hex_centre(cell: Hex) -> tuple[int, int]:

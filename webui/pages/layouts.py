@@ -30,6 +30,7 @@ def player(host: Host, moment: Moment, caller: Caller) -> Frame:
         for c in view.combatants
         if c.side == "party" and c.id not in view.seats
     ]
+    ordered = regions.places(view)  # in an order, a player needs to see their own place too
     parts = {
         "masthead": regions.masthead(view),
         "banners": regions.banners(view),
@@ -38,7 +39,7 @@ def player(host: Host, moment: Moment, caller: Caller) -> Frame:
         "you": _you(moment, view) | regions.scene_offers(view),
         "seats": {"seats": fragment("you.seats", seats, bool(view.seats))},
         "panels": regions.recap(view) | regions.panels(view, view.panels),
-        "roster": regions.roster(view, (c for c in view.combatants if c.id not in view.seats)),
+        "roster": regions.roster(view, (c for c in view.combatants if c.id in ordered or c.id not in view.seats)),
         "log": regions.log(view.log[-PHONE_LOG_LINES:]),
     }
     return Frame(parts, regions.marks(view))
@@ -123,7 +124,8 @@ def _actors(moment: Moment, view: View) -> Region:
         if c.id in view.acting + view.acting_hidden
     ]
     granted = card.actions if (card := _card(view)) else ""
-    return {"actors": fragment("console.actors", actors, view.round > 0, granted)} if actors else {}
+    tickable = view.round > 0 and len(actors) > 1
+    return {"actors": fragment("console.actors", actors, tickable, granted)} if actors else {}
 
 
 def _card(view: View) -> CardBlock | None:

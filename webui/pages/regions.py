@@ -48,7 +48,8 @@ def stage(view: View, name_actors: bool = True) -> Region:
             region[key] = fragment("blocks.card", replace(block, deck=()), acting, name_actors)
             region["deck"] = fragment("blocks.deck", block.deck, block.card)
         elif isinstance(block, OrderBlock):
-            region["turn"] = fragment("blocks.turn", acting, [named[who] for who in block.next if who in named])
+            following = [named[who] for who in block.next if who in named]
+            region["turn"] = fragment("blocks.turn", acting, following, name_actors)
         else:
             region[f"b{at}"] = fragment("blocks.block", block, {})
     return region

@@ -62,8 +62,11 @@ def form() -> Response:
 
 @routes.post("/menu")
 def menu() -> Response:
-    scene = _view().scene
-    return render("sheets/menu.html", offers=[*(scene.offers if scene else ()), *host().moment.offers(caller())])
+    view = _view()
+    offers = [*(view.scene.offers if view.scene else ()), *host().moment.offers(caller())]
+    if view.gm and not view.paused:
+        offers.append(Offer("Pause", {"type": "pause"}, group="Time", hint="Stops the timer. Next resumes."))
+    return render("sheets/menu.html", offers=offers)
 
 
 @routes.post("/combatant")

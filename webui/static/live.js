@@ -2,10 +2,11 @@
 import { all, emit, morph, on, one } from "./dom.js";
 
 const SILENCE_MS = 12000; // two heartbeats missed
+const DOUBT_MS = 1500; // a phone that has just woken may show its old turn unmarked for this long
 const POLL_MS = 2000;
 const address = `/live/${document.body.dataset.live}`;
 const shown = {}; // by region: key to html, in order
-let stream, watchdog, retry, polls;
+let stream, watchdog, doubt, retry, polls;
 
 export const marks = {};
 
@@ -19,7 +20,7 @@ function patch(region, fresh = {}, order) {
   [...after].forEach(([key, html], at) => {
     const element = elements.get(key);
     const place = region.children[at];
-    if (!element) return place ? place.insertAdjacentHTML("beforebegin", html) : region.insertAdjacentHTML("beforeend", html);
+    if (!element) return (place ?? region).insertAdjacentHTML(place ? "beforebegin" : "beforeend", html);
     if (element !== place) place.before(element);
     if (html !== known.get(key)) morph(element, html, "outerHTML");
   });
@@ -50,6 +51,7 @@ function stale(yes) {
 }
 
 function inTouch() {
+  clearTimeout(doubt);
   stale(false);
   expect(SILENCE_MS);
 }
@@ -61,8 +63,7 @@ function expect(ms) {
 
 function disconnect() {
   stream?.close();
-  clearTimeout(retry);
-  clearTimeout(watchdog);
+  for (const timer of [retry, watchdog, doubt]) clearTimeout(timer);
 }
 
 // Past the cap on streams, or while the box is away. Now and then it tries for a stream again.
@@ -85,7 +86,8 @@ function connect() {
   stream.onmessage = (event) => receive(JSON.parse(event.data));
   stream.addEventListener("beat", inTouch);
   stream.onerror = () => (stream.close(), poll());
-  expect(SILENCE_MS / 3);
+  if (document.body.dataset.link) doubt = setTimeout(stale, DOUBT_MS, true);
+  expect(SILENCE_MS / 2);
 }
 
 if (document.body.dataset.live) {

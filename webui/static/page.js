@@ -63,6 +63,17 @@ on("submit", (event) => {
   once(form, () => submits[form.dataset.submit](form, event.submitter));
 });
 
+// A map larger than its frame follows the party.
+on("live", () => {
+  for (const here of all(".hex.here")) {
+    const map = here.closest(".hexmap");
+    if (map.centredOn === here.getAttribute("transform")) continue;
+    map.centredOn = here.getAttribute("transform");
+    const [at, frame] = [here, map].map((each) => each.getBoundingClientRect());
+    map.scrollBy(at.x - frame.x - (frame.width - at.width) / 2, at.y - frame.y - (frame.height - at.height) / 2);
+  }
+});
+
 // A field that the browser objects to cannot be shown while it is folded away.
 document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 
