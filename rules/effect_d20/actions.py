@@ -1,0 +1,199 @@
+"""Checks, attacks and the damage that they lead to, either way (FX-10 to FX-14)."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+
+from rules.core import health, odds
+from rules.core.blocks import Fact
+from rules.core.command import Choice
+from rules.core.dice import Dice, parse
+from rules.core.events import Piece
+from rules.core.look import AnyLook
+from rules.core.refusals import Forbidden, Invalid, Refusal
+from rules.core.state import Draft
+from rules.core.values import Line, Notation, Several, Who, Word, about, pick
+from rules.effect_d20.effect import DC, NUDGE, Difficulty, Rolled, Skill, Task, Verdicts, named, opposed_by
+from rules.effect_d20.sheet import (
+    FLAT_DC,
+    UNTRAINED,
+    Character,
+    FxTable,
+    Weapon,
+    has_attribute,
+    is_player,
+    stat_name,
+    usual_attribute,
+)
+
+DEFENCES = {"dodge": "reflex", "parry": "melee", "return_fire": "ranged_weapons"}  # FX-14
+_ATTACKING: Verdicts = {"success": "Hit", "cost": "Hit at a cost", "failure": "Miss"}
+_DEFENDING: Verdicts = {"success": "Unharmed", "cost": "Grazed", "failure": "Hit"}
+
+
+def suffer(t: FxTable, task: Task, effect: int, dice: Dice, source: Character | None) -> None:
+    """FX-14, FX-G10, FX-G11: the player rolls the damage that they take."""
+    if effect >= 0:
+        return
+    c = task.roller
+    rolled = t.roll("damage", dice, c, "Damage that you take", total_ok=True)
+    amount, working = max(0, rolled.total - effect), f"{rolled} + {-effect} Effect"
+    if _halved(t, task, effect):
+        amount, working = amount // 2, f"{working}, halved"
+    if t.options.confirm_damage:
+        t.update_sheet(c, proposed=(t.now(c).sheet.proposed or 0) + amount)
+        t.say(c, f" stands to take {amount} ({working}), once the GM confirms it.")
+    else:
+        health.hurt(t, c, health.Hit(amount, amount, working, source))
+
+
+def _halved(t: FxTable, task: Task, effect: int) -> bool:
+    return t.options.half_damage and task.band(effect) == "cost"
+
+
+def _mean_suffered(t: FxTable, task: Task, chances: dict[int, Fraction], dice: Dice) -> Sequence[Fact]:
+    def mean(effect: int) -> Fraction | None:
+        if not _halved(t, task, effect):
+            return odds.mean(dice.plus(-effect), floor=0)
+        totals = odds.distribution(dice.plus(-effect))
+        return sum((max(0, total) // 2 * p for total, p in totals.items()), Fraction(0)) if totals else None
+
+    return _mean("Mean damage taken", [(p, mean(effect)) for effect, p in chances.items() if effect < 0])
+
+
+def _mean(label: str, cases: Sequence[tuple[Fraction, Fraction | None]]) -> Sequence[Fact]:
+    if any(mean is None for _, mean in cases):
+        return ()
+    return [Fact(label, f"{float(sum(p * (mean or 0) for p, mean in cases)):.1f}")]
+
+
+class Check(Rolled, frozen=True, kw_only=True):
+    """A risky action. Give a DC, or an NPC whose numbers set it."""
+
+    skill: Skill = ""
+    dc: Annotated[DC | None, about("DC")] = None
+    against: Annotated[Annotated[Word, pick("npcs")] | None, about("Or against")] = None
+    their_skill: Annotated[Skill, about("Their skill", "By default the same one.")] = ""
+    reason: Annotated[Line, about("For")] = ""
+    damage: Annotated[Notation, about("Damage at stake", "Acid, vacuum, a fall: taken on a negative Effect.")] = ""
+    also: Annotated[Several, pick("players"), about("Also call on")] = ()
+
+    def run(self, t: FxTable) -> None:
+        if not self.also:
+            return super().run(t)
+        if not t.viewer.gm:
+            raise Forbidden("Only the GM calls on others to roll.")
+        for who in dict.fromkeys((self.who, *self.also)):
+            replace(self, who=who, also=(), call=True).run(t)
+        return None
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        return super().choices_for(look, "players" if source == "combatants" else source, draft)
+
+    def task(self, t: FxTable) -> Task:
+        c, skill, attribute = t.find(self.who), stat_name(self.skill), stat_name(self.attribute)
+        if skill in map(stat_name, t.options.attributes):
+            skill, attribute = "", skill
+        if not (skill or attribute):
+            raise Invalid("A check needs a skill, an attribute or both.")
+        attribute = attribute or usual_attribute(skill)
+        about: tuple[Piece, ...] = (f" for {self.reason.strip()}",) if self.reason.strip() else ()
+        if self.against:
+            npc = t.find(self.against)
+            t.require(not is_player(npc), "FX-11", "Between players' characters the GM decides, with no dice.")
+            about = (*about, " against ", named(npc))
+        if self.dc is not None:
+            difficulty = Difficulty(self.dc)
+        elif self.against:
+            theirs = stat_name(self.their_skill) or skill
+            difficulty = opposed_by(t, npc, theirs, "" if theirs else attribute)
+        else:
+            raise Invalid("A check needs a DC, or an NPC to roll against.")
+        if self.damage.strip():
+            parse(self.damage)
+            t.need((c, "health"))
+        return Task(c, skill, attribute, difficulty, about)
+
+    def resolve(self, t: FxTable, task: Task, effect: int) -> None:
+        if self.damage.strip():
+            suffer(t, task, effect, parse(self.damage), t.find(self.against) if self.against else None)
+
+    def expected(self, t: FxTable, task: Task, chances: dict[int, Fraction]) -> Sequence[Fact]:
+        return _mean_suffered(t, task, chances, parse(self.damage)) if self.damage.strip() else ()
+
+
+class Attack(Rolled, frozen=True, kw_only=True):
+    """The player always rolls: to hit an NPC, or to avoid an NPC's attack."""
+
+    target: Who
+    weapon: Annotated[Word, pick("weapons")] = ""
+    damage: Annotated[Notation, about("Damage", "In place of a weapon on the sheet.")] = ""
+    ranged: bool | None = None
+    cover: Annotated[bool, about("Target in cover", "2 on the DC, in the target's favour.")] = False
+    defence: Annotated[Literal["dodge", "parry", "return_fire"], about("Target's defence")] = "dodge"
+    dc: Annotated[DC | None, about("DC", "In place of the one from the NPC's numbers.")] = None
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        return {}
+
+    def _weapon(self, t: FxTable) -> Weapon:
+        c = t.find(self.who)
+        if self.damage.strip():
+            shoots = c.stats.get("ranged_weapons", UNTRAINED) >= c.stats.get("melee", UNTRAINED)
+            return Weapon("", self.damage, shoots if self.ranged is None else self.ranged)
+        wanted = [each for each in c.sheet.weapons if self.weapon.casefold() in ("", each.name.casefold())]
+        if not wanted:
+            lacks = f"no weapon called {self.weapon}" if self.weapon else "no weapon on the sheet"
+            raise Refusal(f"{c.name} has {lacks}. Give the damage, such as 2d6.", "missing_stat")
+        weapon = next((each for each in wanted if each.ranged == self.ranged), wanted[0])
+        return weapon if self.ranged is None or self.weapon else replace(weapon, ranged=self.ranged)
+
+    def task(self, t: FxTable) -> Task:
+        c, target = t.find(self.who), t.find(self.target)
+        if c.id == target.id:
+            raise Refusal(f"{c.name} needs someone else to attack.")
+        if is_player(c) and is_player(target):
+            t.require(False, "FX-11", "Between players' characters the GM decides, with no dice. Enter any damage.")
+        t.require(is_player(c) or is_player(target), "FX-1", "Between NPCs nobody rolls. Enter any damage.")
+        weapon = self._weapon(t)
+        parse(weapon.damage)
+        offence, defence = "ranged_weapons" if weapon.ranged else "melee", DEFENCES[self.defence]
+        defending = is_player(target) and not is_player(c)
+        npc, npc_skill = (c, offence) if defending else (target, defence)
+        t.require(npc.status == "up", "FX-15", f"{npc.name} is out.")
+        t.need((target, "health"), *(_missing(npc, npc_skill) if self.dc is None else ()))
+        difficulty = opposed_by(t, npc, npc_skill) if self.dc is None else Difficulty(self.dc)
+        difficulty = difficulty.plus(self.cover * (-NUDGE if defending else NUDGE), "cover")
+        used = f" with {weapon.name}" if weapon.name else ""
+        if defending:
+            about = (", attacked by ", named(c), "" if c.hidden else used)
+            return Task(target, defence, usual_attribute(defence), difficulty, about, "defence", _DEFENDING)
+        about = (" to attack ", named(target), used)
+        return Task(
+            c, offence, usual_attribute(offence), difficulty, about, "attack", _ATTACKING, t.options.costly_hits
+        )
+
+    def resolve(self, t: FxTable, task: Task, effect: int) -> None:
+        c, dice = t.find(self.who), parse(self._weapon(t).damage)
+        if task.key == "defence":
+            suffer(t, task, effect, dice, c)
+        elif task.band(effect) != "failure":
+            rolled = t.roll("damage", dice, c, "Damage", total_ok=True)
+            amount = max(0, rolled.total + effect)  # FX-13, FX-G3
+            t.say(c, f" deals {amount}: {rolled} {'-' if effect < 0 else '+'} {abs(effect)} Effect.")
+            health.hurt(t, t.find(self.target), health.Hit(amount, amount, source=c))
+
+    def expected(self, t: FxTable, task: Task, chances: dict[int, Fraction]) -> Sequence[Fact]:
+        dice = parse(self._weapon(t).damage)
+        if task.key == "defence":
+            return _mean_suffered(t, task, chances, dice)
+        hits = [(p, odds.mean(dice.plus(each), floor=0)) for each, p in chances.items() if task.band(each) != "failure"]
+        return _mean("Mean damage", hits)
+
+
+def _missing(npc: Character, skill: str) -> list[tuple[Character, str]]:
+    return [] if has_attribute(npc, usual_attribute(skill)) else [(npc, FLAT_DC)]

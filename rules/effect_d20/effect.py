@@ -1,0 +1,215 @@
+"""The one roll of this game (FX-3 to FX-10), and the base of every command that makes it."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta, Struct, field
+from msgspec.structs import replace
+
+from rules.core import odds
+from rules.core.blocks import Fact, ResultBlock, Tone
+from rules.core.command import Command
+from rules.core.dice import Dice, parse
+from rules.core.events import Piece, Veiled, word
+from rules.core.look import AnyLook
+from rules.core.refusals import Forbidden
+from rules.core.state import Draft
+from rules.core.values import Number, Who, Word, about, pick
+from rules.effect_d20 import stage
+from rules.effect_d20.sheet import (
+    FLAT_DC,
+    UNTRAINED,
+    Character,
+    FxTable,
+    has_attribute,
+    is_doomed,
+    is_player,
+    modifier,
+    stat_name,
+    title,
+    usual_attribute,
+)
+
+WORST_COSTLY = -5  # FX-16, FX-G2
+MULTITASKING = 5  # FX-9
+NUDGE = 2  # FX-3
+
+Band = Literal["success", "cost", "failure"]
+Verdicts = dict[Band, str]
+VERDICTS: Verdicts = {"success": "Success", "cost": "Success at a cost", "failure": "Failure"}
+TONES: dict[Band, Tone] = {"success": "good", "cost": "warn", "failure": "bad"}
+
+DC = Annotated[Number, pick("difficulties", free=True)]
+Skill = Annotated[Word, pick("skills", free=True)]
+Attribute = Annotated[Word, pick("attributes", free=True)]
+CIRCUMSTANCES = ("advantage", "disadvantage", "nudge", "attribute", "tasks")
+
+
+class Difficulty(Struct, frozen=True):
+    dc: int
+    working: Veiled = Veiled("")  # "10 +3 Dexterity +2 Reflex"
+    known: bool = True  # to the table, before the roll
+
+    def plus(self, amount: int, why: str) -> "Difficulty":
+        if not amount:
+            return self
+        text, public = self.working.text or str(self.dc), self.working.instead or (str(self.dc) if self.known else "")
+        step = f" {amount:+} {why}"
+        return replace(self, dc=self.dc + amount, working=Veiled(text + step, public and public + step))
+
+
+class Task(Struct, frozen=True):
+    """A check before it is rolled. It holds none of the roller's numbers, so it can be called before they are known."""
+
+    roller: Character
+    skill: str  # empty for a bare attribute
+    attribute: str
+    difficulty: Difficulty
+    about: tuple[Piece, ...] = ()  # " to dodge Drone 2"
+    key: str = "check"
+    verdicts: Verdicts = field(default_factory=lambda: VERDICTS)
+    costly: bool = True  # whether it has the middle band
+    dice: Dice = parse("d20")
+
+    @property
+    def name(self) -> str:
+        return title(self.skill or self.attribute)
+
+    def band(self, effect: int) -> Band:
+        return "success" if effect >= 0 else "cost" if self.costly and effect >= WORST_COSTLY else "failure"
+
+
+def named(c: Character) -> Piece:
+    """For a line that the table reads even while `c` is hidden, because a player rolls in it."""
+    return Veiled(c.name, "something unseen") if c.hidden else c
+
+
+def opposed_by(t: FxTable, npc: Character, skill: str, attribute: str = "") -> Difficulty:
+    """FX-10, FX-G9."""
+    attribute = attribute or usual_attribute(skill)
+    known = t.is_open(npc) and not npc.hidden
+    if not has_attribute(npc, attribute):
+        return Difficulty(t.stat(npc, FLAT_DC), known=known)
+    level = npc.stats.get(skill, UNTRAINED if t.options.untrained_npcs == "minus_4" else 0) if skill else 0
+    bonus = modifier(t, npc, attribute)
+    working = f"10 {bonus:+} {title(attribute)}" + (f" {level:+} {title(skill)}" if skill else "")
+    return Difficulty(10 + bonus + level, Veiled(working, working if known else ""), known)
+
+
+def dice_for(t: FxTable, task: Task) -> Dice:
+    """FX-4, FX-5, FX-G5."""
+    level = task.roller.stats.get(task.skill, UNTRAINED) if task.skill else 0
+    return task.dice.plus(modifier(t, task.roller, task.attribute) + level)
+
+
+def roll(t: FxTable, task: Task, *, wait: bool = False) -> int:
+    """Rolls, logs and shows the check, and gives its Effect (FX-6)."""
+    c, dc = task.roller, task.difficulty.dc
+    dice = dice_for(t, task)
+    reason = f"{task.name}{word(task.about)[1] or ''}" + (f", DC {dc}" if task.difficulty.known else "")
+    rolled = t.roll(task.key, dice, c, reason, total_ok=True, wait=wait)
+    effect = rolled.total - dc
+    band = task.band(effect)
+    untrained = ", untrained" if task.skill and task.skill not in c.stats else ""
+    made_of = f" ({title(task.attribute)}{untrained})" if task.skill else ""
+    why, public_why = task.difficulty.working.text, task.difficulty.working.instead
+    t.say(
+        *(c, f" rolls {task.name}{made_of}", *task.about, f": {rolled} against DC {dc}"),
+        Veiled(f" ({why})" if why else "", f" ({public_why})" if public_why else ""),
+        f". Effect {signed(effect)}: {task.verdicts[band].lower()}.",
+        lead=True,
+    )
+    if not c.hidden:
+        stage.show(t, ResultBlock(f"{c.name}: {task.name}", signed(effect), task.verdicts[band], TONES[band]))
+    return effect
+
+
+def signed(effect: int) -> str:
+    return f"{effect:+}" if effect else "0"
+
+
+def effects(t: FxTable, task: Task) -> dict[int, Fraction]:
+    """The exact chance of each Effect."""
+    return odds.distribution(dice_for(t, task).plus(-task.difficulty.dc)) or {}
+
+
+class Rolled(Command, frozen=True, kw_only=True):
+    """A subclass says what the check is, and what follows from its Effect."""
+
+    who: Who
+    attribute: Annotated[Attribute, about("Attribute", "In place of the skill's usual one.")] = ""
+    advantage: bool = False
+    disadvantage: bool = False
+    nudge: Annotated[Literal["none", "edge", "complication"], about("Small edge or complication", "2 on the DC.")] = (
+        "none"
+    )
+    tasks: Annotated[int, Meta(ge=1, le=20), about("Tasks at once")] = 1
+    call: Annotated[bool, about("Let the player roll", "It waits on their phone.")] = False
+
+    by_seat: ClassVar[bool] = True
+
+    def task(self, t: FxTable) -> Task:
+        """Refuses whatever the rules do not allow."""
+        raise NotImplementedError
+
+    def resolve(self, t: FxTable, task: Task, effect: int) -> None:
+        pass
+
+    def expected(self, t: FxTable, task: Task, chances: dict[int, Fraction]) -> Sequence[Fact]:
+        return ()
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        return {"call": True} if look.viewer.gm else {}
+
+    def run(self, t: FxTable) -> None:
+        task = self.checked(t)
+        if self.call and not t.due:
+            dc = f", DC {task.difficulty.dc}"
+            shown = dc if task.difficulty.known else Veiled(dc)
+            t.say("The GM calls on ", task.roller, f" to roll {task.name}", *task.about, shown, ".", lead=True)
+            t.queue(replace(self, request_id=None, turn=None, dice={}, choices={}))
+        else:
+            self.resolve(t, task, roll(t, task, wait=self.call))
+
+    def checked(self, t: FxTable) -> Task:
+        if self.call and not t.viewer.gm:
+            raise Forbidden("Only the GM calls for a roll.")
+        task = self.task(t)
+        c = task.roller
+        t.require(is_player(c), "FX-1", f"Only players roll, and {c.name} is not a player's character.")
+        t.require(c.status == "up" or is_doomed(c), "FX-16", f"{c.name} is down.")  # the doomed have a final act
+        trained = not task.skill or task.skill in c.stats
+        t.require(trained or t.viewer.gm, "FX-5", f"{c.name} is untrained in {task.name}: ask the GM to call for it.")
+        return self._in_the_circumstances(t, task)
+
+    def _in_the_circumstances(self, t: FxTable, task: Task) -> Task:
+        """FX-3, FX-7 to FX-9, FX-G4, FX-G7."""
+        dice = parse("d20" if self.advantage == self.disadvantage else "2d20kh1" if self.advantage else "2d20kl1")
+        difficulty = task.difficulty.plus({"none": 0, "edge": -NUDGE, "complication": NUDGE}[self.nudge], self.nudge)
+        if self.tasks > 1 and t.options.multitasking == "5_easier_as_printed":
+            dice = dice.plus(MULTITASKING)
+        elif self.tasks > 1:
+            times = self.tasks - 1 if t.options.multitasking == "5_harder_per_extra_task" else 1
+            difficulty = difficulty.plus(MULTITASKING * times, "multitasking")
+        return replace(
+            task,
+            dice=dice,
+            difficulty=difficulty,
+            attribute=stat_name(self.attribute) or task.attribute,
+            costly=task.costly and t.options.outcomes == "three_bands",
+        )
+
+    def preview(self, t: FxTable) -> Sequence[Fact]:
+        task = self.checked(t)
+        facts = [Fact("Roll", str(dice_for(t, task)))]
+        if not (task.difficulty.known or t.viewer.gm):
+            return facts
+        chances = effects(t, task)
+        facts.append(Fact("DC", str(task.difficulty.dc)))
+        for band in TONES:
+            if band != "cost" or task.costly:
+                chance = sum((p for effect, p in chances.items() if task.band(effect) == band), Fraction(0))
+                facts.append(Fact(task.verdicts[band], odds.percent(chance), TONES[band]))
+        return [*facts, *self.expected(t, task, chances)]

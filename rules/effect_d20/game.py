@@ -1,0 +1,147 @@
+"""Effect d20, as the core sees it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+from rules.core import conditions, roster
+from rules.core.blocks import Fact, Offer
+from rules.core.command import Choice
+from rules.core.dice import parse
+from rules.core.game import Game
+from rules.core.health import Hit, set_status
+from rules.core.state import Condition, Draft
+from rules.core.turns import Start
+from rules.core.values import Number, Status, about
+from rules.effect_d20 import actions, healing, offers, spotlight, stage, starters
+from rules.effect_d20.inquiries import INVESTIGATIONS
+from rules.effect_d20.sheet import (
+    ATTRIBUTES,
+    DOOMED,
+    FLAT_DC,
+    IN_CARE,
+    SKILLS,
+    Character,
+    FxLook,
+    FxTable,
+    Options,
+    Sheet,
+    is_doomed,
+    is_hurt,
+    is_player,
+    skill_choices,
+    stat_name,
+    title,
+)
+
+
+class Add(roster.Add, frozen=True, kw_only=True):
+    """Only the name is needed. Anything else is asked for when a rule needs it."""
+
+    dc: Annotated[Number | None, about("DC", "For an NPC with no stats: what players roll against.")] = None
+
+    def equip(self, t: FxTable, c: Character) -> Character:
+        return c if self.dc is None else t.update(c, stats=c.stats | {FLAT_DC: self.dc})
+
+
+class EffectD20(Game[Sheet, Options]):
+    id = "effect-d20"
+    title = "Effect d20"
+    sheet = Sheet
+    options = Options
+    scenes = (spotlight.Spotlight, stage.FreePlay)
+    commands = (
+        *(Add, stage.Resume, stage.SetAside, spotlight.GiveSpotlight, spotlight.AskSpotlight),
+        *(actions.Check, actions.Attack, healing.ZeroHealth, healing.NameInjury, healing.FirstAid),
+        *(healing.Admit, healing.CareDay, healing.Bill, healing.PayBill, healing.Rest),
+    )
+    tools = (INVESTIGATIONS,)
+    stats = (*ATTRIBUTES, *SKILLS, FLAT_DC)
+    free_stats = True
+    conditions = ("Aiming", "Concussed", "Drunk", "Hindered", "In withdrawal", "Suppressed", DOOMED, IN_CARE)
+    first_options = ("outcomes", "multitasking")
+    quick_fields = ("dc",)
+
+    def starters(self) -> Sequence[Draft]:
+        return (*starters.CREATURES, *starters.CHARACTERS)
+
+    def demo(self) -> Sequence[Draft]:
+        return starters.demo()
+
+    def start_fight(self, t: FxTable, command: Start) -> None:
+        spotlight.start(t, command.title)
+
+    def check_sheet(self, t: FxTable, c: Character) -> None:
+        for weapon in c.sheet.weapons:
+            parse(weapon.damage)
+
+    def condition_added(self, t: FxTable, c: Character, condition: Condition) -> None:
+        if condition.name == IN_CARE:
+            healing.begin_care(t, c, condition)
+
+    def condition_ended(self, t: FxTable, c: Character, condition: Condition) -> None:
+        if condition.name == IN_CARE:
+            t.say(c, " is discharged", t.numbers(c, f", owing {c.sheet.bill:,} credits"), ".", secret=condition.secret)
+        elif condition.name == DOOMED and c.status == "dying":
+            set_status(t, c, "stable")
+
+    def status_at(self, look: FxLook, c: Character) -> Status:
+        """FX-15, FX-16. A player's character is dying until the roll at 0 says otherwise."""
+        if c.health is None or c.health > 0:
+            return "up"
+        return "out" if not is_player(c) else "dying" if c.status == "up" else c.status
+
+    def damaged(self, t: FxTable, c: Character, hit: Hit, lost: int, health_before: int) -> None:
+        t.update_sheet(c, proposed=None)
+        if lost:
+            t.update_sheet(c, injuries=c.sheet.injuries + 1, aid="none")  # FX-G13
+        super().damaged(t, t.now(c), hit, lost, health_before)
+
+    def status_changed(self, t: FxTable, c: Character, before: Status) -> None:
+        roll = healing.ZeroHealth.tag()
+        t.change(owed=tuple(o for o in t.state.owed if (o.command["type"], o.command.get("who")) != (roll, c.id)))
+        if c.status == "dying" and before == "up" and c.health == 0 and is_player(c):
+            t.queue(healing.ZeroHealth(c.id))  # FX-G12: once
+        elif c.status in ("up", "dead"):
+            conditions.remove(t, c, c.condition(DOOMED), quietly=True)
+
+    def check_healing(self, t: FxTable, c: Character) -> None:
+        super().check_healing(t, c)
+        t.require(not is_doomed(c), "FX-G14", f"{c.name} is doomed, and cannot be healed.")
+
+    def healed(self, t: FxTable, c: Character, health_before: int) -> None:
+        super().healed(t, c, health_before)
+        if c.health != health_before and c.max_health and not is_hurt(c):
+            t.update_sheet(c, injuries=0, aid="none")
+            conditions.remove(t, c, c.condition(IN_CARE))  # FX-18
+
+    def facts(self, look: FxLook, c: Character, owner: bool) -> Iterable[Fact]:
+        return offers.facts(c, owner)
+
+    def offers(self, look: FxLook, c: Character | None) -> Iterable[Offer]:
+        if c is None:
+            yield from offers.for_campaign(look)
+            return
+        yield from offers.for_character(look, c)
+        acting = look.focus.acting(look) if look.focus else []
+        if look.viewer.gm and not c.hidden and c not in acting:
+            yield spotlight.GiveSpotlight.offer("Give the spotlight", who=c.id, group="Act")
+
+    def choices(self, look: FxLook, source: str, draft: Draft) -> Sequence[Choice]:
+        if source == "difficulties":
+            return [Choice(preset.dc, f"{preset.dc} {preset.name}") for preset in look.options.presets]
+        if source == "skills":
+            return skill_choices(look, draft.get("who"))
+        if source == "attributes":
+            return [Choice(stat_name(name), title(name)) for name in look.options.attributes]
+        if source in ("players", "npcs"):
+            return [Choice(c.id, c.name) for c in look.cast if is_player(c) == (source == "players")]
+        if source == "weapons":
+            armed = [c for c in look.cast if c.id == draft.get("who") and look.owns(c)]
+            return [Choice(each.name, f"{each.name} {each.damage}") for c in armed for each in c.sheet.weapons]
+        if source == "stats":
+            names = dict.fromkeys((*map(stat_name, look.options.attributes), *SKILLS))
+            return [Choice(name, title(name)) for name in names] + [Choice(FLAT_DC, "DC (an NPC with no stats)")]
+        return super().choices(look, source, draft)
+
+
+GAME = EffectD20()

@@ -1,0 +1,219 @@
+"""Zero health, first aid, medical care and rest (FX-15 to FX-20)."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Annotated, ClassVar
+
+from rules.core import conditions, health, labels
+from rules.core.asks import Throw
+from rules.core.blocks import Fact
+from rules.core.campaign import skip_time
+from rules.core.clock import DAY_S, HOUR_S, MINUTE_S, span
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.refusals import Refusal
+from rules.core.state import Condition, Draft
+from rules.core.values import MAX_NUMBER, Amount, Line, Name, Several, Who, about
+from rules.effect_d20.effect import DC, Difficulty, Rolled, Task, Verdicts, named, roll
+from rules.effect_d20.sheet import DOOMED, IN_CARE, LASTING_INJURY, Character, FxTable, is_doomed, is_hurt, is_player
+
+ZERO_HEALTH_DC = 15  # FX-16
+CARE_CREDITS_A_DAY = 5_000  # FX-19
+FIRST_AID_S = 5 * MINUTE_S
+NIGHT_S = 8 * HOUR_S
+MORNING_S = 8 * HOUR_S  # after midnight
+
+_AT_ZERO: Verdicts = {"success": "Down, will recover", "cost": "Lasting injury", "failure": "Doomed"}
+
+
+class ZeroHealth(Command, frozen=True):
+    """Strength and Resilience against DC 15. It falls due on reaching 0 health, and the GM may call for it again."""
+
+    who: Who
+
+    def run(self, t: FxTable) -> None:
+        c = t.find(self.who)
+        if c.health or c.status in ("up", "dead") or not is_player(c):
+            raise Refusal(f"{c.name} is not a player's character lying at 0 health.")
+        task = Task(c, "resilience", "strength", Difficulty(ZERO_HEALTH_DC), (" at 0 health",), "zero_health", _AT_ZERO)
+        band = task.band(roll(t, task))
+        if band == "failure":
+            conditions.apply(t, c, DOOMED)
+        else:
+            conditions.remove(t, c, c.condition(DOOMED))
+        if band == "cost":
+            conditions.apply(t, c, LASTING_INJURY)
+        health.set_status(t, c, "dying" if band == "failure" else "stable")
+
+
+class NameInjury(Command, frozen=True):
+    """The player picks their lasting injury. The GM may give disadvantage for it later."""
+
+    who: Who
+    injury: Annotated[Name, about("Lasting injury", "Such as: shattered knee.")]
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: FxTable) -> None:
+        c = t.find(self.who)
+        unnamed = c.condition(LASTING_INJURY)
+        t.require(unnamed, "FX-16", f"{c.name} has no lasting injury to pick.")
+        conditions.remove(t, c, unnamed, quietly=True)
+        conditions.apply(t, c, labels.tidy(self.injury))
+
+
+class FirstAid(Rolled, frozen=True, kw_only=True):
+    """Medicine and Wits, on someone else. It restores health equal to the Effect, with one try for each injury."""
+
+    target: Annotated[Who, about("Patient")]
+    dc: Annotated[DC, about("DC", "The GM sets it by how bad the injury is.")]
+    medkit: Annotated[bool, about("A medkit and a few calm minutes")] = True
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        others = [c for c in look.cast if c.id != draft.get("who") and c.side != "foe" and c.sheet.injuries]
+        worst = min(others, key=lambda c: c.health or 0, default=None)
+        return super().prefill(look, draft) | ({"target": worst.id} if worst else {})
+
+    def task(self, t: FxTable) -> Task:
+        c, patient = t.find(self.who), t.find(self.target)
+        t.require(c.id != patient.id, "FX-17", "First aid is given to someone else.")
+        t.require(self.medkit, "FX-17", "First aid needs a medkit and a few calm minutes.")
+        t.need((patient, "health"))
+        t.game.check_healing(t, patient)
+        t.require(patient.sheet.injuries, "FX-17", f"{patient.name} has no injury that is still to be tried.")
+        verdicts: Verdicts = {"success": "Treated", "failure": "Complication"}
+        about = (" for first aid on ", named(patient))
+        return Task(c, "medicine", "wits", Difficulty(self.dc), about, verdicts=verdicts, costly=False)
+
+    def _restores(self, t: FxTable, effect: int) -> int:
+        return max(effect, int(t.options.aid_heals_one)) if effect >= 0 else 0
+
+    def resolve(self, t: FxTable, task: Task, effect: int) -> None:
+        patient = t.find(self.target)
+        aid = "given" if effect >= 0 or patient.sheet.aid == "given" else "tried"
+        t.update_sheet(patient, injuries=max(0, patient.sheet.injuries - 1), aid=aid)
+        if effect >= 0:
+            health.heal(t, patient, self._restores(t, effect), " from first aid")
+        skip_time(t, FIRST_AID_S)
+
+    def expected(self, t: FxTable, task: Task, chances: dict[int, Fraction]) -> Sequence[Fact]:
+        patient = t.find(self.target)
+        if not t.knows(patient):
+            return ()
+        room = (patient.max_health or MAX_NUMBER) - (patient.health or 0)
+        mean = sum(p * max(0, min(room, self._restores(t, effect))) for effect, p in chances.items())
+        return [Fact("Mean healed", f"{float(mean):.1f}")]
+
+
+class Admit(Command, frozen=True):
+    """Medical care in specialist facilities: a d6 each day, until a 6 or full health. Every day is billed."""
+
+    who: Who
+
+    def run(self, t: FxTable) -> None:
+        c = t.find(self.who)
+        if c.condition(IN_CARE):
+            raise Refusal(f"{c.name} is in care already.")
+        begin_care(t, c, conditions.apply(t, c, IN_CARE))
+
+
+def begin_care(t: FxTable, c: Character, care: Condition) -> None:
+    t.need((c, "health"))
+    t.game.check_healing(t, c)
+    t.after(DAY_S, CareDay(c.id), owner=care.id)
+
+
+class CareDay(Command, frozen=True):
+    """One day of medical care. It falls due by itself as the clock moves."""
+
+    who: Who
+
+    def run(self, t: FxTable) -> None:
+        c = t.get(self.who)
+        care = c.condition(IN_CARE) if c else None
+        if c is None or care is None:
+            raise Refusal("That patient is not in care.")
+        if c.status == "dead" or is_doomed(c):
+            return conditions.remove(t, c, care)
+        was_hurt = is_hurt(c)
+        charge(t, c, CARE_CREDITS_A_DAY)
+        die = t.roll("care", "d6", c, "A day of medical care", box=not is_player(c)).total
+        t.say(c, f" spends a day in care: {die} on the d6{', a full recovery' if die == 6 else ''}.")
+        if was_hurt and die == 6:
+            health.heal(t, c, MAX_NUMBER if c.max_health else 0, " in care")
+        elif was_hurt:
+            _sleep(t, [c])
+        t.drop_triggers(care.id)
+        if die == 6:
+            conditions.remove(t, c, care)
+        elif t.now(c).condition(IN_CARE):
+            t.after(DAY_S, CareDay(c.id), owner=care.id)
+        return None
+
+
+def charge(t: FxTable, c: Character, credits: int) -> Character:
+    return t.update_sheet(c, bill=max(0, min(MAX_NUMBER, t.now(c).sheet.bill + credits)))
+
+
+class Bill(Command, frozen=True):
+    """Prosthetics, cybernetic limbs and regrown organs are billed on top of the days."""
+
+    who: Who
+    credits: Amount
+    item: Annotated[Line, about("For")] = ""
+
+    def run(self, t: FxTable) -> None:
+        c = charge(t, t.find(self.who), self.credits)
+        item = f" for {self.item.strip()}" if self.item.strip() else ""
+        t.say(c, f" is billed {self.credits:,} credits{item}, and owes {c.sheet.bill:,}.", secret=not t.is_open(c))
+
+
+class PayBill(Command, frozen=True):
+    """Pays a medical bill, or part of it."""
+
+    who: Who
+    credits: Annotated[Amount | None, about("Credits", "By default all of it.")] = None
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: FxTable) -> None:
+        c = t.find(self.who)
+        paid = c.sheet.bill if self.credits is None else self.credits
+        if not 0 < paid <= c.sheet.bill:
+            raise Refusal(f"{c.name} owes {c.sheet.bill:,} credits.")
+        c = charge(t, c, -paid)
+        t.say(c, f" pays {paid:,} credits, and owes {c.sheet.bill:,}.", secret=not t.is_open(c))
+
+
+class Rest(Command, frozen=True):
+    """A full night's sleep, until 08:00. The hurt who have had first aid regain 1d6."""
+
+    awake: Annotated[Several, about("Stays awake")] = ()
+    regardless: Annotated[Several, about("Recovers without first aid")] = ()
+
+    def run(self, t: FxTable) -> None:
+        awake, excused = ({t.find(who).id for who in ids} for ids in (self.awake, self.regardless))
+        now_s = max(t.state.clock_s, t.state.clock_goal_s)
+        night_s = NIGHT_S + (MORNING_S - now_s - NIGHT_S) % DAY_S  # so no two rests share a night (FX-G15)
+        t.say(f"The party sleeps until morning: {span(night_s)} pass.", lead=True)
+        enough = ("given", "tried") if t.options.any_aid_allows_rest else ("given",)
+        sleepers = []
+        for c in t.everyone:
+            theirs = c.id in excused or (c.side != "foe" and not c.away)
+            if not theirs or c.id in awake or not is_hurt(c) or c.status == "dead" or c.condition(IN_CARE):
+                continue  # a patient's night is part of their day in care
+            if is_doomed(c):
+                t.say(c, " is doomed, and does not recover.")
+            elif c.sheet.aid in enough or c.id in excused or t.force:
+                sleepers.append(c)
+            else:
+                t.say(c, " has had no first aid since the latest injury, and does not recover.")
+        _sleep(t, sleepers)
+        skip_time(t, night_s)
+
+
+def _sleep(t: FxTable, sleepers: Sequence[Character]) -> None:
+    throws = [Throw(f"rest:{c.id}", "d6", c, "A night's rest", box=not is_player(c)) for c in sleepers]
+    for c, rolled in zip(sleepers, t.rolls(throws), strict=True):
+        health.heal(t, c, rolled.total, t.numbers(c, f" from a night's rest ({rolled} on the d6)"))

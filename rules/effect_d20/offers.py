@@ -1,0 +1,102 @@
+"""What can be done with a character, and what their row says."""
+
+from collections.abc import Iterator
+
+from rules.core.blocks import Fact, Offer
+from rules.core.campaign import PassTime
+from rules.core.conditions import RemoveCondition
+from rules.core.health import Damage
+from rules.core.roster import Edit
+from rules.effect_d20.actions import Attack, Check
+from rules.effect_d20.effect import CIRCUMSTANCES
+from rules.effect_d20.healing import CARE_CREDITS_A_DAY, Admit, Bill, FirstAid, NameInjury, PayBill, Rest, ZeroHealth
+from rules.effect_d20.sheet import FLAT_DC, IN_CARE, LASTING_INJURY, Character, FxLook, is_doomed, is_hurt, is_player
+
+_CHECK = ("skill", "dc", "against", "their_skill", "reason", *CIRCUMSTANCES, "damage")
+
+
+def call_a_check(c: Character | None) -> Offer:
+    """With `c` picked to begin with."""
+    given = {"who": c.id} if c else {}
+    return Check.form("Call a check", **given, call=True, fields=("who", *_CHECK, "also"), group="Checks", main=True)
+
+
+def unsettled(look: FxLook) -> Iterator[Offer]:
+    """FX-G11: damage that waits for the GM."""
+    for c in look.cast:
+        if c.sheet.proposed is not None:
+            label = f"{c.name} takes {c.sheet.proposed}"
+            yield Damage.form(label, who=c.id, amount=c.sheet.proposed, fields=("amount",), group="Checks", main=True)
+
+
+def for_campaign(look: FxLook) -> Iterator[Offer]:
+    if not look.viewer.gm:
+        return
+    if not look.focus or not look.focus.round_number():  # a spotlight offers these itself
+        yield call_a_check(None)
+        yield from unsettled(look)
+    yield Rest.form("A night's rest", group="Time")
+    if any(c.condition(IN_CARE) for c in look.cast):
+        yield PassTime.offer("A day in care", days=1, group="Time", main=True)
+
+
+def for_character(look: FxLook, c: Character) -> Iterator[Offer]:
+    yield from _actions(look, c)
+    yield from _healing(look, c)
+    yield Edit.form("Weapons", who=c.id, fields=("sheet.weapons",), group="Sheet")
+    if is_player(c):
+        yield Edit.form("Injuries and bill", who=c.id, fields=_MEDICAL, group="Sheet")
+
+
+_MEDICAL = ("sheet.injuries", "sheet.aid", "sheet.bill")
+
+
+def _actions(look: FxLook, c: Character) -> Iterator[Offer]:
+    gm, who = look.viewer.gm, c.id
+    able = c.status == "up" or is_doomed(c)
+    barred = "" if able else f"{c.name} is down. (FX-16)" if is_player(c) else f"{c.name} is out. (FX-15)"
+    how = {"who": who, "group": "Act", "barred": barred}
+    attack = ("target", "cover", "defence", "advantage", "disadvantage", "nudge", "tasks", *(("dc", "call") * gm))
+    for weapon in c.sheet.weapons:
+        yield Attack.form(weapon.name, weapon=weapon.name, hint=weapon.damage, fields=attack, main=able, **how)
+    label = "Other attack" if c.sheet.weapons else "Attack"
+    yield Attack.form(label, fields=("target", "damage", "ranged", *attack[1:]), **how)
+    if not is_player(c):
+        return
+    yield Check.form("Call a check" if gm else "Check", fields=_CHECK + ("call",) * gm, main=able, **how)
+    patients = any(each.sheet.injuries for each in look.cast if each.side != "foe" and each.id != who)
+    aid = ("target", "dc", "medkit", "advantage", "disadvantage", *(("call",) * gm))
+    yield FirstAid.form("First aid", fields=aid, main=able and patients and "medicine" in c.stats, **how)
+
+
+def _healing(look: FxLook, c: Character) -> Iterator[Offer]:
+    who, group = c.id, "Healing"
+    if (injury := c.condition(LASTING_INJURY)) and not injury.secret:
+        yield NameInjury.form("Pick the lasting injury", who=who, group=group, main=True)
+    if c.sheet.bill:
+        yield PayBill.form("Pay the bill", who=who, group=group, hint=f"{c.sheet.bill:,} credits")
+    if not look.viewer.gm or c.status == "dead":
+        return
+    if is_player(c) and c.health == 0 and c.status != "up":
+        yield ZeroHealth.offer("Roll again at 0 health", who=who, group=group)
+    if is_doomed(c):
+        yield Edit.offer("Dies now", who=who, status="dead", group=group)
+    elif c.condition(IN_CARE):
+        yield RemoveCondition.offer("Discharge", who=who, condition=IN_CARE, group=group)
+    elif is_player(c) or is_hurt(c):
+        yield Admit.offer("Admit to care", who=who, group=group, hint=f"{CARE_CREDITS_A_DAY:,} credits a day")
+    if c.condition(IN_CARE) or c.sheet.bill:
+        yield Bill.form("Add to the bill", who=who, group=group)
+
+
+def facts(c: Character, owner: bool) -> Iterator[Fact]:
+    if owner and FLAT_DC in c.stats:
+        yield Fact("DC", str(c.stats[FLAT_DC]))
+    if c.side == "foe" or c.status == "dead":
+        return
+    if c.sheet.injuries:
+        yield Fact("Untreated", str(c.sheet.injuries), "warn")
+    if c.sheet.aid == "given" and is_hurt(c):
+        yield Fact("First aid given", tone="good")
+    if c.sheet.bill:
+        yield Fact("Bill", f"{c.sheet.bill:,} cr")

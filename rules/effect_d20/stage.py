@@ -1,0 +1,65 @@
+"""Where the latest Effect is shown: at the head of whatever scene is in focus, or of one opened for it."""
+
+from rules.core import turns
+from rules.core.blocks import Face, ResultBlock
+from rules.core.health import set_status
+from rules.core.look import AnyLook
+from rules.core.scenes import Scene, focus_on, open_scene
+from rules.core.table import AnyTable
+from rules.effect_d20.sheet import is_doomed
+
+
+class FreePlay(Scene, frozen=True, kw_only=True):
+    """Checks made with no spotlight. It gives way to any other scene."""
+
+    result: ResultBlock
+
+    def face(self, look: AnyLook) -> Face:
+        return Face((self.result,), "Effect")
+
+    def advance(self, t: AnyTable, command: turns.Next) -> None:
+        t.game.start_fight(t, turns.Start())
+
+    def closing(self, t: AnyTable) -> None:
+        t.say("The scene ends.")
+        claim_the_doomed(t)
+
+
+def show(t: AnyTable, result: ResultBlock) -> None:
+    if t.focus:
+        t.update_scene(t.focus, result=result)  # each of this game's scenes has one
+    else:
+        open_scene(t, FreePlay(id=t.new_id(), title="free play", result=result))
+
+
+def make_way(t: AnyTable) -> None:
+    if free := t.focused(FreePlay):
+        t.change(scenes=tuple(scene for scene in t.state.scenes if scene is not free))
+        focus_on(t, "")
+
+
+def claim_the_doomed(t: AnyTable) -> None:
+    """FX-16: dead by the scene's end."""
+    for c in t.everyone:
+        if is_doomed(c):
+            set_status(t, c, "dead")
+
+
+class Resume(turns.Resume, frozen=True):
+    """Brings a scene back into focus."""
+
+    def run(self, t: AnyTable) -> None:
+        if self.scene != t.state.focus:
+            make_way(t)
+        super().run(t)
+
+
+class SetAside(turns.SetAside, frozen=True):
+    """Keeps the scene in focus exactly as it is, its foes included, to be resumed later."""
+
+    def run(self, t: AnyTable) -> None:
+        if t.focused(FreePlay):
+            make_way(t)
+            t.say("The last result is cleared away.", secret=True)
+        else:
+            super().run(t)
