@@ -18,12 +18,12 @@ from rules.core.values import Line, Notation, Several, Who, Word, about, pick
 from rules.effect_d20.effect import DC, NUDGE, Difficulty, Rolled, Skill, Task, Verdicts, named, opposed_by
 from rules.effect_d20.sheet import (
     FLAT_DC,
-    UNTRAINED,
     Character,
     FxTable,
     Weapon,
     has_attribute,
     is_player,
+    shoots,
     stat_name,
     usual_attribute,
 )
@@ -143,8 +143,7 @@ class Attack(Rolled, frozen=True, kw_only=True):
     def _weapon(self, t: FxTable) -> Weapon:
         c = t.find(self.who)
         if self.damage.strip():
-            shoots = c.stats.get("ranged_weapons", UNTRAINED) >= c.stats.get("melee", UNTRAINED)
-            return Weapon("", self.damage, shoots if self.ranged is None else self.ranged)
+            return Weapon("", self.damage, shoots(c.stats) if self.ranged is None else self.ranged)
         wanted = [each for each in c.sheet.weapons if self.weapon.casefold() in ("", each.name.casefold())]
         if not wanted:
             lacks = f"no weapon called {self.weapon}" if self.weapon else "no weapon on the sheet"

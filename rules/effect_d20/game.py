@@ -9,10 +9,11 @@ from rules.core.command import Choice
 from rules.core.dice import parse
 from rules.core.game import Game
 from rules.core.health import Hit, set_status
+from rules.core.records import Portion, Record, Strike
 from rules.core.state import Condition, Draft
 from rules.core.turns import Start
 from rules.core.values import Number, Status, about
-from rules.effect_d20 import actions, healing, offers, spotlight, stage, starters
+from rules.effect_d20 import actions, healing, importing, offers, spotlight, stage, starters
 from rules.effect_d20.inquiries import INVESTIGATIONS
 from rules.effect_d20.sheet import (
     ATTRIBUTES,
@@ -66,6 +67,12 @@ class EffectD20(Game[Sheet, Options]):
 
     def demo(self) -> Sequence[Draft]:
         return starters.demo()
+
+    def convert(self, record: Record) -> Draft:
+        return importing.completed(super().convert(record), record)
+
+    def strikes(self, sheet: Sheet) -> Sequence[Strike]:
+        return [Strike(each.name, None, (Portion(each.damage),), each.ranged) for each in sheet.weapons]
 
     def start_fight(self, t: FxTable, command: Start) -> None:
         spotlight.start(t, command.title)

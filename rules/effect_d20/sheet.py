@@ -1,6 +1,6 @@
 """What this game keeps about a character and a table, and the modifiers that follow from stats."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -98,6 +98,11 @@ def is_doomed(c: Character) -> bool:
 
 def is_hurt(c: Character) -> bool:
     return c.health is not None and c.max_health is not None and c.health < c.max_health
+
+
+def shoots(stats: Mapping[str, int]) -> bool:
+    """FX-G10: for an attack that does not say whether it is ranged."""
+    return stats.get("ranged_weapons", UNTRAINED) >= stats.get("melee", UNTRAINED)
 
 
 def stat_name(typed: str) -> str:
