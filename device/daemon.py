@@ -58,7 +58,7 @@ class Daemon:
         self._thread = threading.Thread(target=self._serve, name="rules", daemon=True)
 
         self.store, saved, notice = recovery.open_store(folder, self._load)
-        self.moment = Moment(0, saved, Posted(), ())
+        self.moment = Moment(None, saved, Posted(), ())
         self.turn_passed = (THE_BOX, float("-inf"))  # who last renewed the turn, and when
         self._publish(saved, prep.encounter_entries(self.store, saved))
         self.notify("recovery", notice)
@@ -187,7 +187,7 @@ class Daemon:
     def _publish(self, saved: Saved, encounters: tuple[Entry, ...]) -> None:
         self._stopwatch.follow(saved.turn, saved.house.campaign.paused)
         with self._published:
-            self.moment = Moment(self.moment.version + 1, saved, self.moment.posted, encounters)
+            self.moment = Moment(self.moment, saved, self.moment.posted, encounters)
             self._published.notify_all()
 
     # What other parts post, from any thread
@@ -197,7 +197,7 @@ class Daemon:
         with self._published:
             now = self.moment
             if (posted := replace(now.posted, **fields)) != now.posted:
-                self.moment = Moment(now.version + 1, now.saved, posted, now.encounters)
+                self.moment = Moment(now, now.saved, posted, now.encounters)
                 self._published.notify_all()
 
     def notify(self, key: str, text: str) -> None:

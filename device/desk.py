@@ -1,6 +1,7 @@
 """The GM's panels for the box itself: campaigns, seats, devices and settings."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from device.errands.campaigns import DeleteCampaign, NewCampaign, OpenCampaign, RenameCampaign, Settings, TableDice
 from device.errands.seats import AnswerClaim, ClaimSeat, DropDevice, LeaveSeat, SetPassphrase
@@ -11,6 +12,8 @@ from rules.core.blocks import ListBlock, Offer, Row
 from rules.core.values import THE_GM
 from rules.core.views import SceneView
 from webui.host import Notice
+
+Party = tuple[tuple[str, str], ...]  # ids and names
 
 
 def panel(key: str, title: str, rows: Iterable[Row], offers: Iterable[Offer] = (), caption: str = "") -> SceneView:
@@ -23,7 +26,7 @@ def table_dice_offer(house: House, who: str) -> Offer:
 
 
 def claim_notices(saved: Saved) -> Iterator[Notice]:
-    names, campaign = _party(saved), saved.house.campaign
+    names, campaign = dict(party(saved)), saved.house.campaign
     for claim in campaign.claims:
         if claim.who in names:
             taken = ", whose seat is taken" if any(seat.who == claim.who for seat in campaign.seats) else ""
@@ -37,8 +40,8 @@ def claim_notices(saved: Saved) -> Iterator[Notice]:
             )
 
 
-def panels(saved: Saved) -> tuple[SceneView, ...]:
-    house = saved.house
+@lru_cache(maxsize=1)  # a step of play seldom changes them
+def panels(house: House, characters: Party) -> tuple[SceneView, ...]:
     devices = [
         Row(each.name, "GM" if each.gm else "Player", offers=(DropDevice.offer("Drop", device=each.id),))
         for each in house.devices
@@ -50,15 +53,15 @@ def panels(saved: Saved) -> tuple[SceneView, ...]:
         Row("GM passphrase", "Set" if house.passphrase else "Off", offers=(SetPassphrase.form("Change"),)),
     ]
     return (
-        panel("seats", "Seats", _seat_rows(saved)),
+        panel("seats", "Seats", _seat_rows(house, characters)),
         panel("campaigns", "Campaigns", _campaign_rows(house), [NewCampaign.form("New campaign")]),
         panel("settings", "Settings", settings, [Settings.form("Seating and timer")]),
         panel("devices", "Devices", devices),
     )
 
 
-def _party(saved: Saved) -> dict[str, str]:
-    return {c.id: c.name for c in saved.state.combatants if c.side == "party"}
+def party(saved: Saved) -> Party:
+    return tuple((c.id, c.name) for c in saved.state.combatants if c.side == "party")
 
 
 def _device_name(house: House, device_id: str) -> str:
@@ -70,10 +73,9 @@ def _dice(house: House, who: str) -> str:
     return "real dice" if who in house.campaign.table_dice else "the box rolls"
 
 
-def _seat_rows(saved: Saved) -> Iterator[Row]:
-    house = saved.house
+def _seat_rows(house: House, characters: Party) -> Iterator[Row]:
     holders = {seat.who: _device_name(house, seat.device) for seat in house.campaign.seats}
-    for who, name in _party(saved).items():
+    for who, name in characters:
         seat = LeaveSeat.offer("Free the seat", who=who) if who in holders else ClaimSeat.offer("Keep for me", who=who)
         yield Row(name, f"{holders.get(who, 'Free')}; {_dice(house, who)}", offers=(seat, table_dice_offer(house, who)))
 

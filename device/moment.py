@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping, Sequence
+from itertools import islice, starmap
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -38,13 +39,13 @@ class Posted(Struct, frozen=True):
 
 
 class Moment:
-    def __init__(self, version: int, saved: Saved, posted: Posted, encounters: tuple[Entry, ...]) -> None:
-        self.version = version
+    def __init__(self, earlier: "Moment | None", saved: Saved, posted: Posted, encounters: tuple[Entry, ...]) -> None:
+        self.version: int = earlier.version + 1 if earlier else 0
         self.saved = saved
         self.posted = posted
         self.encounters = encounters
         self._views: dict[Viewer, View] = {}
-        self._rows: views.Rows = {}
+        self._shared: views.Views = views.Views(saved.game, saved.state, earlier._shared if earlier else None)
         self._building = threading.Lock()
 
     @property
@@ -75,17 +76,17 @@ class Moment:
 
     def _build(self, viewer: Viewer) -> View:
         saved, campaign = self.saved, self.saved.house.campaign
-        view = views.view(self.look(viewer), self._rows)
-        lines = [LogLine(event.id, text) for event in saved.log if (text := event.read_by(viewer))]
+        view = self._shared.of(viewer)
+        read = ((event.id, text) for event in reversed(saved.log) if (text := event.read_by(viewer)))
         taken = {seat.who for seat in campaign.seats}
-        present = {THE_GM, *(c.id for c in view.combatants)}
+        present = {c.id for c in view.combatants} | {THE_GM}
         return replace(
             view,
             revision=saved.revision,
             turn=saved.turn,
             campaign=campaign.name,
             seats=tuple(who for who in viewer.seats if who in present),
-            log=tuple(lines[-LOG_TAIL:]),
+            log=tuple(starmap(LogLine, islice(read, LOG_TAIL)))[::-1],
             undo=self.undo.label if viewer.gm and self.undo else None,
             redo=self.redo.label if viewer.gm and self.redo else None,
             paused=campaign.paused,
@@ -101,7 +102,7 @@ class Moment:
             (*desk.claim_notices(saved), *self.posted.notices.values()),
             not (saved.house.campaign.set_up or saved.state.scenes or saved.state.recap),
             self.encounters,
-            (*desk.panels(saved), *self.posted.panels.values()),
+            (*desk.panels(saved.house, desk.party(saved)), *self.posted.panels.values()),
         )
 
     def printed_decks(self) -> Mapping[str, Sequence[DeckCard]]:

@@ -38,7 +38,7 @@ def test_an_installed_copy_runs_the_demo_with_its_templates_fonts_and_rules(tmp_
     site = tmp_path / "site"
     pip("install", source(tmp_path), "--target", site)
     how = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
-    where = "import device, hardware, rules, webui; print(*(m.__file__ for m in (device, hardware, rules, webui)), sep='\\n')"
+    where = "for name in 'device hardware rules webui'.split(): print(__import__(name).__file__)"
     found = subprocess.run([sys.executable, "-c", where], capture_output=True, text=True, check=True, **how).stdout
     assert [Path(line).parents[1] for line in found.splitlines()] == [site] * 4
 

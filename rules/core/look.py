@@ -31,7 +31,13 @@ class Look(Generic[S, O]):
     @property
     def cast(self) -> list[Combatant[S]]:
         """All that this viewer can see."""
-        return [c for c in self.state.combatants if self.sees(c)]
+        return [c for c in self.state.combatants if not c.parked_in and (not c.hidden or self.owns(c))]
+
+    @property
+    def own(self) -> list[Combatant[S]]:
+        """All that this viewer speaks for."""
+        gm, seats = self.viewer.gm, self.viewer.seats
+        return [c for c in self.state.combatants if (gm or c.id in seats) and not c.parked_in]
 
     def sees(self, c: Combatant[S]) -> bool:
         return not c.parked_in and (not c.hidden or self.owns(c))
@@ -46,7 +52,7 @@ class Look(Generic[S, O]):
 
     def owns(self, c: Combatant[S]) -> bool:
         """Whether this viewer may read its sheet and act for it."""
-        return self.viewer.speaks_for(c.id)
+        return self.viewer.gm or c.id in self.viewer.seats
 
     def get(self, who: str) -> Combatant[S] | None:
         """Whoever has this id, seen or not. For ids that the rules kept; one from a command goes through `find`."""
@@ -61,7 +67,10 @@ class Look(Generic[S, O]):
 
     @property
     def focus(self) -> "Scene | None":
-        return next((scene for scene in self.state.scenes if scene.id == self.state.focus), None)
+        for scene in self.state.scenes:
+            if scene.id == self.state.focus:
+                return scene
+        return None
 
     def focused(self, kind: type[T]) -> T | None:
         scene = self.focus

@@ -1,5 +1,6 @@
 """What each viewer may see. A view is built up from what is allowed, never cut down from the state."""
 
+from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -11,11 +12,14 @@ from rules.core.blocks import AnyBlock, CardBlock, Fact, Offer, Prompt
 from rules.core.campaign import concerns
 from rules.core.clock import time_of_day
 from rules.core.fight import Fight
-from rules.core.look import AnyLook
+from rules.core.game import AnyGame
+from rules.core.look import AnyLook, Look
 from rules.core.scenes import Scene
-from rules.core.state import Anyone, Ask, Counter, Owed, Recap
+from rules.core.state import Anyone, Ask, Campaign, Counter, Owed, Recap
 from rules.core.turns import End, Resume
-from rules.core.values import Side, Status
+from rules.core.values import GM, PUBLIC, Side, Status, Viewer
+
+_SIDES = {"party": 0, "ally": 1, "foe": 2}
 
 Wounds = Literal["unhurt", "hurt", "badly hurt", "down"]
 
@@ -107,37 +111,55 @@ class View(Struct, frozen=True, kw_only=True):
     announcement: str = ""
 
 
-Rows = dict[tuple[str, bool, bool], CombatantView]
+def view(look: AnyLook) -> View:
+    return Views(look.game, look.state).of(look.viewer)
 
 
-def view(look: AnyLook, rows: Rows | None = None) -> View:
-    """`rows` lets the views of one state share the combatants' rows that they have in common."""
-    rows = {} if rows is None else rows
-    focus, gm = look.focus, look.viewer.gm
-    face = focus.face(look) if focus else None
-    acting = focus.acting(look) if focus else []
-    deck = next((block for block in face.blocks if isinstance(block, CardBlock)), None) if face else None
-    combatants = []
-    for c in _in_order(look):
-        key = (c.id, look.owns(c), gm)
-        combatants.append(rows.get(key) or rows.setdefault(key, _row(look, c)))
-    return View(
-        system=look.game.id,
-        round=focus.round_number() if focus else 0,
-        card=Card(deck.card.id, deck.bonus) if deck and deck.card else None,
-        acting=tuple(c.id for c in acting if not c.hidden),
-        combatants=tuple(combatants),
-        owed=tuple(owed_view(look, owed) for owed in look.state.owed if concerns(look, owed)),
-        game=look.game.title,
-        clock=time_of_day(look.state.clock_s),
-        gm=gm,
-        seats=look.viewer.seats,
-        scene=SceneView(focus.id, focus.title, face.caption, face.blocks, face.offers) if focus and face else None,
-        panels=tuple(_panel(look, scene) for scene in look.scenes(Scene) if scene is not focus and _shown(look, scene)),
-        prompts=tuple(p for p in face.prompts if look.viewer.speaks_for(p.who)) if face else (),
-        acting_hidden=tuple(c.id for c in acting if c.hidden and look.owns(c)),
-        recap=None if isinstance(focus, Fight) else look.state.recap if gm else look.state.public_recap,
-    )
+class Views:
+    """The views of one state, which share whatever they have in common."""
+
+    def __init__(self, game: AnyGame, state: Campaign, earlier: "Views | None" = None) -> None:
+        self._game, self._state = game, state
+        self._rows: Rows = Rows(earlier._rows if earlier else None)
+
+    @cached_property
+    def _turn(self) -> tuple[list[Anyone], list[Anyone]]:
+        """Everyone in turn order, and those who act."""
+        look = Look(self._game, self._state, GM)
+        focus = look.focus
+        places = {who: place for place, who in enumerate(focus.order(look) if focus else ())}
+        in_order = sorted(look.everyone, key=lambda c: (places.get(c.id, len(places)), _SIDES[c.side]))
+        return in_order, focus.acting(look) if focus else []
+
+    @cached_property
+    def _open_rows(self) -> dict[str, CombatantView]:
+        look = Look(self._game, self._state, PUBLIC)
+        return {c.id: self._rows.of(look, c) for c in self._turn[0] if not c.hidden}
+
+    def of(self, viewer: Viewer) -> View:
+        look, (in_order, acting) = Look(self._game, self._state, viewer), self._turn
+        focus, gm, seats = look.focus, viewer.gm, viewer.seats
+        face = focus.face(look) if focus else None
+        deck = next((block for block in face.blocks if isinstance(block, CardBlock)), None) if face else None
+        rows = (self._rows.of(look, c) if gm or c.id in seats else self._open_rows.get(c.id) for c in in_order)
+        others = (scene for scene in look.scenes(Scene) if scene is not focus and _shown(look, scene))
+        return View(
+            system=look.game.id,
+            round=focus.round_number() if focus else 0,
+            card=Card(deck.card.id, deck.bonus) if deck and deck.card else None,
+            acting=tuple(c.id for c in acting if not c.hidden),
+            combatants=tuple(filter(None, rows)),
+            owed=tuple(owed_view(look, owed) for owed in look.state.owed if concerns(look, owed)),
+            game=look.game.title,
+            clock=time_of_day(look.state.clock_s),
+            gm=gm,
+            seats=seats,
+            scene=SceneView(focus.id, focus.title, face.caption, face.blocks, face.offers) if focus and face else None,
+            panels=tuple(_panel(look, scene) for scene in others),
+            prompts=tuple(p for p in face.prompts if viewer.speaks_for(p.who)) if face else (),
+            acting_hidden=tuple(c.id for c in acting if c.hidden and look.owns(c)),
+            recap=None if isinstance(focus, Fight) else look.state.recap if gm else look.state.public_recap,
+        )
 
 
 def owed_view(look: AnyLook, owed: Owed) -> OwedView:
@@ -156,12 +178,6 @@ def _panel(look: AnyLook, scene: Scene) -> SceneView:
     return SceneView(scene.id, scene.title, "Set aside", (), offers if look.viewer.gm else (), scene.secret)
 
 
-def _in_order(look: AnyLook) -> list[Anyone]:
-    places = {who: place for place, who in enumerate(look.focus.order(look) if look.focus else ())}
-    sides = {"party": 0, "ally": 1, "foe": 2}
-    return sorted(look.cast, key=lambda c: (places.get(c.id, len(places)), sides[c.side]))
-
-
 def _wounds(c: Anyone, maximum: int | None) -> Wounds:
     if c.status != "up":
         return "down"
@@ -170,25 +186,44 @@ def _wounds(c: Anyone, maximum: int | None) -> Wounds:
     return "badly hurt" if 2 * c.health < maximum else "hurt"
 
 
-def _row(look: AnyLook, c: Anyone) -> CombatantView:
-    gm, maximum = look.viewer.gm, look.game.max_health(look, c)
-    row = CombatantView(
-        c.id,
-        c.name,
-        c.side,
-        c.status,
-        _wounds(c, maximum),
-        c.away,
-        tuple(
+_Made = dict[tuple[str, bool, bool], tuple[object, CombatantView]]  # by id and viewer: what it was made from, and it
+
+
+class Rows:
+    """Combatants' rows. One that is as it was in the earlier state is the same object, which pages can recognise."""
+
+    def __init__(self, earlier: "Rows | None") -> None:
+        self._made: _Made = {}
+        self._earlier: _Made = (earlier._made or earlier._earlier) if earlier else {}
+
+    def of(self, look: AnyLook, c: Anyone) -> CombatantView:
+        gm, owner = look.viewer.gm, look.owns(c)
+        marks = tuple(
             ConditionView(each.id, conditions.title(each), conditions.lasting(look, each, hidden_too=gm), each.secret)
             for each in c.conditions
             if gm or not each.secret
-        ),
-        tuple(look.game.facts(look, c, look.owns(c))),
-    )
-    if look.knows(c):
+        )
+        facts, maximum = tuple(look.game.facts(look, c, owner)), look.game.max_health(look, c)
+        makings = (c, marks, facts, maximum, owner or look.is_open(c), owner, gm)
+        key = (c.id, owner, gm)
+        known = self._earlier.get(key)
+        self._made[key] = known if known and known[0] == makings else (makings, _row(*makings))
+        return self._made[key][1]
+
+
+def _row(
+    c: Anyone,
+    marks: tuple[ConditionView, ...],
+    facts: tuple[Fact, ...],
+    maximum: int | None,
+    knows: bool,
+    owner: bool,
+    gm: bool,
+) -> CombatantView:
+    row = CombatantView(c.id, c.name, c.side, c.status, _wounds(c, maximum), c.away, marks, facts)
+    if knows:
         row = replace(row, health=c.health, max_health=maximum, temp_health=c.temp_health)
-    if look.owns(c):
+    if owner:
         row = replace(
             row, surprised=c.surprised, stats=c.stats, sheet=c.sheet, counters=c.counters, player_notes=c.player_notes
         )

@@ -1,7 +1,7 @@
 """The fight as a viewer sees it: the card, each seat's prompt, and what can be done with the deck."""
 
 from collections.abc import Iterator
-from fractions import Fraction
+from functools import lru_cache
 
 from rules.core.blocks import CardBlock, Face, Offer, Prompt
 from rules.core.odds import percent
@@ -22,7 +22,7 @@ def face(look: GameLook, fight: DeckFight) -> Face:
         tuple(deck.values()),
         tuple(deck[card] for card in fight.passed),
     )
-    prompts = tuple(_prompt(look, fight, c) for c in look.cast if look.owns(c))
+    prompts = tuple(_prompt(look, fight, c) for c in look.own)
     return Face((block,), f"Round {fight.round}", tuple(_offers(look, fight)), prompts)
 
 
@@ -44,10 +44,15 @@ def _outlook(look: GameLook, fight: DeckFight, c: Creature) -> str:
         if "bonus" in fight.grants.get(c.id, ()):
             return ""
         coming = cards.range_card(c, look.options.ranges(fight.deck))
-        return f"Bonus chance next round {percent(cards.bonus_chance(coming, ()))}" if coming else ""
+        return f"Bonus chance next round {_chance(coming, (), None)}" if coming else ""
     lost = fight.marked(c, "changed weapons") or (c.surprised and _first_lost(look, fight, c))
-    chance = cards.bonus_chance(card, fight.flipped, after=cards.side_card(c) if c.surprised else None)
-    return f"{'Surprised. ' * c.surprised}Bonus chance {percent(Fraction(0) if lost else chance)}"
+    chance = "0%" if lost else _chance(card, fight.flipped, cards.side_card(c) if c.surprised else None)
+    return f"{'Surprised. ' * c.surprised}Bonus chance {chance}"
+
+
+@lru_cache(maxsize=64)  # many share a card
+def _chance(card: str, flipped: tuple[str, ...], after: str | None) -> str:
+    return percent(cards.bonus_chance(card, flipped, after))
 
 
 def _first_lost(look: GameLook, fight: DeckFight, c: Creature) -> bool:

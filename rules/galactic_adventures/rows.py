@@ -11,14 +11,14 @@ from rules.galactic_adventures.sheet import Creature, GameLook, heroic_left, ini
 def facts(look: GameLook, c: Creature, owner: bool) -> Iterator[Fact]:
     if owner or c.side != "foe":
         yield from _rank(look, c, owner)
-    firing = c.condition(stances.FIRING_POSITION)
+    firing = c.conditions and c.condition(stances.FIRING_POSITION)
     if firing and "facing" in firing.data:
         yield Fact("Facing", stances.FACINGS[firing.data["facing"]])
     if recovery.is_dying(c) and not any(x.name == recovery.KEPT_ALIVE and not x.secret for x in c.conditions):
         yield Fact("Untreated", tone="bad")  # GA-G26
     if not owner:
         return
-    if (cover := stances.cover(look, c)) != stances.terrain(c, stances.COVER):
+    if c.conditions and (cover := stances.cover(look, c)) != stances.terrain(c, stances.COVER):
         yield Fact("Cover with stance", str(cover))
     if c.stats.get("heroic_uses"):
         yield Fact("Heroic", f"{heroic_left(c)}/{c.stats['heroic_uses']}")
