@@ -118,9 +118,9 @@ def _wanted(kind: Any) -> str:
 def _where_it_belongs(key: str, known: Iterable[str]) -> str:
     if key == "wiring":
         return "Move it above the first [section]."
-    for field in msgspec.structs.fields(Config):
-        if (section := _section_in(field.type)) and key in section.__struct_fields__:
-            return f"Did you mean to put it under [{field.name}]?"
+    sections = {field.name: _section_in(field.type) for field in msgspec.structs.fields(Config)}
+    if homes := [f"[{name}]" for name, section in sections.items() if section and key in section.__struct_fields__]:
+        return f"Did you mean to put it under {' or '.join(homes)}?"
     if close := difflib.get_close_matches(key.lower(), known, n=1):
         return f"Did you mean {close[0]}?"
     return f"The keys are {', '.join(known)}."

@@ -45,6 +45,8 @@ class Key:
         self.edge(False)
 
     def _edge(self, closed: bool) -> None:
+        if closed == self._closed:
+            return
         self._closed = closed
         quiet = not self._bouncing.pending
         self._bouncing.start(self._timing.debounce_ms / 1000)

@@ -26,7 +26,8 @@ class _Socket:
         if self.link:
             self.link.command(*values)
         else:
-            self.setup.append((True, list(values)))
+            # Without the opening blank, so that setting up a lit panel again does not blink.
+            self.setup.append((True, list(values[1:] if values[0] in BLANKING else values)))
 
     def data(self, values: list[int]) -> None:
         if self.link:
@@ -48,9 +49,6 @@ class Oled:
         self._device = driver(self._socket, width=wiring.size[0], height=wiring.size[1], mode="1")
         if wiring.controller in ("ssd1306", "ssd1309"):
             self._device.command(*PAGE_ADDRESSING)  # the only mode that an SH1106 has, so one way serves all three
-        first = self._socket.setup[0 if wiring.controller != "ssd1322" else 1][1]
-        if first[0] in BLANKING:
-            del first[0]  # so that setting up a lit panel again does not blink
 
     def set_up(self, link: Any) -> None:
         """Brings a panel in any state, just powered or not, to where the next `draw` repaints all of it."""

@@ -82,9 +82,7 @@ class Panel(Output[Frame]):
                     self._board.spidev(), outputs, wiring.spi_port, wiring.spi_device, gpio_DC=wiring.dc, gpio_RST=None
                 )
         except DeviceNotFoundError:
-            raise HardwareError(
-                f"{wiring.node} is missing. Run `sudo raspi-config nonint do_{wiring.bus} 0` and restart the Pi."
-            ) from None
+            raise HardwareError(wiring.turn_on_bus) from None
         opened.callback(link.cleanup)
         return link
 

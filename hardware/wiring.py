@@ -39,6 +39,10 @@ class PanelWiring(Section, frozen=True):
     def node(self) -> str:
         return f"/dev/i2c-{self.i2c_port}" if self.bus == "i2c" else f"/dev/spidev{self.spi_port}.{self.spi_device}"
 
+    @property
+    def turn_on_bus(self) -> str:
+        return f"{self.node} is missing. Run `sudo raspi-config nonint do_{self.bus} 0` and restart the Pi."
+
 
 class ButtonWiring(Section, frozen=True):
     next: Pin = None

@@ -1,7 +1,7 @@
 """What each press, tap and hold does."""
 
 from device.box.display import Display
-from device.box.menu import Menu
+from device.box.menu import CHOOSERS, Menu
 from device.box.moves import Moves
 from device.box.pages import Dial, Pages
 from device.config import SEAT
@@ -35,7 +35,7 @@ class Controls:
         elif key in STEPS:
             if gesture == "press":
                 self._move(-STEPS[key] if key in ("up", "down") and isinstance(self._pages.top, Dial) else STEPS[key])
-        elif key == "next" and self._rig.keys & {"menu", "select"}:
+        elif key == "next" and self._rig.keys & CHOOSERS:
             self._spent.add(key)
             self._next()
         elif gesture != "press":

@@ -94,10 +94,10 @@ def _mask(font: Font, text: str) -> Image.Image:
 
 SMALL = Font("5x8", top=1, cap=6, line=8, space=2)
 BODY = Font("6x10", top=1, cap=7, line=10, space=2)
-BOLD = Font("6x13B", top=2, cap=9, line=13, space=2)
+BOLD = Font("9x13B", top=2, cap=9, line=13, space=2)
 WIDE = Font("9x15B", top=2, cap=10, line=14, space=3)
 LARGE = Font("10x20", top=3, cap=13, line=19, space=4)
-HUGE = Font("6x13B", top=2, cap=9, line=12, space=2, scale=2)
+HUGE = Font("9x13B", top=2, cap=9, line=12, space=2, scale=2)
 GIANT = Font("10x20", top=3, cap=13, line=19, space=4, scale=2)
 
 HEADLINES = (GIANT, HUGE, LARGE, WIDE, BOLD)

@@ -10,7 +10,7 @@ from device.box.canvas import Canvas
 from device.box.display import Display, public
 from device.box.moves import Moves
 from device.box.news import News, deck_of
-from device.box.pages import Choices, Dial, Item, Pages
+from device.box.pages import Choices, Dial, Item, Pages, Sheet
 from device.box.screens import notices
 from device.daemon import Daemon
 from hardware.loop import Loop
@@ -18,6 +18,8 @@ from hardware.rig import Rig
 from rules.core.refusals import Need, NotSaved
 from rules.core.state import Draft
 from rules.core.views import CombatantView
+
+CHOOSERS = {"menu", "select"}
 
 
 class Extra(NamedTuple):
@@ -89,6 +91,12 @@ class Menu:
     def _confirm(self, title: str, action: Callable[[], object]) -> None:
         self._pages.push(Choices(title, [Item("No", self._pages.pop), Item("Yes", action)]))
 
+    def _put(self, title: str, text: str, verb: str, action: Callable[[], None]) -> None:
+        """A question too long for a heading. Choosing agrees, and moving backs out."""
+        hint = f"{'Menu' if self._rig.keys & CHOOSERS else 'Hold'} to {verb}"
+        screen = partial(notices.note, title=title, text=text, hint=hint)
+        self._pages.push(Sheet(screen, lambda _: self._pages.pop(), action))
+
     # Damage and healing
 
     def _pick(self, verb: str) -> None:
@@ -125,14 +133,14 @@ class Menu:
         def answered(number: int) -> None:
             self._wound({**draft, "choices": {**draft.get("choices", {}), need.key: number}})
 
-        self._pages.offer(need.label, [Item("Enter it now", partial(self._pages.push, Dial(need.label, answered)))])
+        self._put("Not yet known", need.label, "enter it", partial(self._pages.push, Dial(need.label, answered)))
 
     # The rest
 
     def _ask_undo(self) -> None:
         step = self._daemon.moment.undo
         if step and not step.flip:
-            self._confirm(f"Undo: {step.public_label or 'the last step'}", self._undo)
+            self._put("Undo this?", step.public_label or "The last step", "undo", self._undo)
         else:
             self._undo()
 

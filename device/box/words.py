@@ -44,7 +44,7 @@ def _clip(name: str, font: Font, width: int) -> str:
 
 @lru_cache(maxsize=512)
 def shorten(name: str, among: tuple[str, ...], font: Font, width: int) -> str:
-    """ "Security Dr 2". Where that would be another's name too, the part that differs is kept: "Sec…Alpha"."""
+    """A number is kept: "Security Dr 2". Where that still leaves two alike, so is what differs: "Sec…Alpha"."""
     short = _clip(name, font, width)
     if short == name:
         return name

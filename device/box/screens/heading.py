@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from device.box.canvas import Area, Canvas
 from device.box.font import BODY
+from device.box.words import shorten
 
 LINE = Area(0, 0, 0, 9)
 
@@ -31,7 +32,8 @@ def corner(canvas: Canvas, status: Status, otherwise: str = "") -> Area:
 
 def heading(canvas: Canvas, title: str, status: Status = Status(), aside: str = "") -> Area:  # noqa: B008
     """Gives the area below it."""
-    canvas.text(corner(canvas, status, aside), title)
+    line = corner(canvas, status, aside)
+    canvas.text(line, shorten(title, (), BODY, line.width))
     canvas.pen.point([(x, 10) for x in range(0, canvas.width, 2)], 255)
     return canvas.all.inset(top=13)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from device.box.canvas import Area, Canvas
-from device.box.font import BODY, BOLD, HEADLINES, HUGE, LARGE, SMALL, WIDE
+from device.box.font import BODY, BOLD, HUGE, LARGE, SMALL, WIDE
 from device.box.screens.heading import Status, corner, heading
 from device.box.words import gather, shorten
 from rules.core.blocks import CardBlock, DeckCard, OrderBlock
@@ -26,7 +26,7 @@ def card(canvas: Canvas, block: CardBlock, view: View, status: Status) -> None:
         canvas.text(canvas.all.inset(top=52), "Press Next to flip", BODY, "centre")
         return
     if canvas.wide:
-        face, stage, strip = Area(0, 12, 40, 52), Area(46, 13, 132, 48), Area(182, 12, 74, 52)
+        face, stage, strip = Area(0, 12, 40, 52), Area(46, 13, 131, 48), Area(182, 12, 74, 52)
     else:
         face, stage, strip = Area(0, 11, 29, 38), Area(33, 12, 95, 35), Area(0, 51, 128, 13)
     card_face(canvas, face, block.card)
@@ -41,7 +41,7 @@ def card(canvas: Canvas, block: CardBlock, view: View, status: Status) -> None:
         canvas.prose(strip.inset(top=2, bottom=2), "Press Next", (BODY,), "centre")
         return
     else:
-        canvas.prose(stage, block.title, HEADLINES)
+        canvas.prose(stage, block.title, (LARGE, WIDE, BOLD))
     _actions(canvas, strip, block)
 
 
