@@ -10,7 +10,7 @@ from rules.core.refusals import Invalid
 from rules.core.state import Until
 from rules.core.table import AnyTable
 from rules.core.values import Line, Positive, Who, about
-from rules.d20 import breath, budget, effects, numbers, rolls
+from rules.d20 import budget, effects, numbers, rolls
 from rules.d20.effects import flagged
 from rules.d20.rolls import Edge, edge
 from rules.d20.ruleset import ruleset
@@ -272,13 +272,3 @@ class Stabilize(OnTurn, frozen=True, kw_only=True):
         budget.spend(t, c, "action")
         if rolls.check(t, c, "Medicine", STABILIZE_DC, "first aid", ability="wisdom", edges=edge(self.edge)):
             set_status(t, target, "stable")
-
-
-class Air(Command, frozen=True):
-    """Someone has run out of breath, or can breathe again."""
-
-    who: Who
-    breathing: bool = False
-
-    def run(self, t: AnyTable) -> None:
-        (breath.breathe if self.breathing else breath.run_out)(t, t.find(self.who))

@@ -11,6 +11,7 @@ from rules.core.events import listed
 from rules.core.fight import Fight, clock_turn
 from rules.core.look import AnyLook
 from rules.core.scenes import open_scene
+from rules.core.state import Condition, Draft
 from rules.core.table import AnyTable
 from rules.core.turns import Next
 from rules.core.values import Number, Value, Who, about, plural
@@ -109,16 +110,15 @@ class InitiativeFight(Fight, frozen=True, kw_only=True):
         fight, c = self, after or before
         if after is None:
             if c.id in self.initiative.current:
-                conditions.end_where(
-                    t, lambda each: each.anchor == ghost(c.id) and each.until != "removed" and _up(each)
-                )
+                conditions.end_where(t, lambda each: each.anchor == ghost(c.id) and _ends_with_turn(each))
             lead = ghost(c.id) if self.lead == c.id else self.lead
             fight = t.update_scene(self, initiative=self.initiative.without(c.id), lead=lead)
         if t.state.focus != self.id:
             return
         if after and (slot := self.initiative.slot(c.id)) and c.sheet.initiative is not None:
             t.update_sheet(c, initiative=None)
-            moved = Slot(c.id, t.new_id(c.hidden, "teams"), c.sheet.initiative, ruleset(t).initiative_tie(c))
+            team = f"{c.sheet.group or c.id}:{c.side}:{c.hidden}:{c.sheet.initiative}"
+            moved = Slot(c.id, team, c.sheet.initiative, ruleset(t).initiative_tie(c))
             fight = t.update_scene(self, initiative=self.initiative.with_slot(t, moved) if slot else self.initiative)
             order.drop_owed_rolls(t, self.id, fight.initiative)
         fight = fight._seat_newcomers(t)
@@ -168,8 +168,8 @@ class InitiativeFight(Fight, frozen=True, kw_only=True):
         return Prompt(c.id, " + ".join(left) or "end your turn", self._while_waiting(c, False), done)
 
 
-def _up(condition: Any) -> bool:
-    """It was to last until the end of the turn under way."""
+def _ends_with_turn(condition: Condition) -> bool:
+    """It was to last until the end of the turn under way, and `conditions.pass_on` has handed it to a ghost."""
     return condition.until == "turn_start" and not condition.left
 
 
@@ -200,16 +200,36 @@ class SetInitiative(Command, frozen=True):
     who: Who
     initiative: Annotated[Number, about("Total")]
     wins_ties: Annotated[bool, about("First among those tied")] = False
+    alone: Annotated[bool, about("Apart from its group")] = False
 
     @classmethod
-    def allows(cls, look: AnyLook, draft: dict[str, Any]) -> bool:
+    def allows(cls, look: AnyLook, draft: Draft) -> bool:
         return draft.get("who") in look.viewer.seats and not look.focused(Fight)
 
     def run(self, t: AnyTable) -> None:
-        before = t.find(self.who)
-        t.say(before, f": initiative {self.initiative}.", lead=True)
-        roster.tell_scenes(t, before, t.update_sheet(before, initiative=self.initiative))
+        named = t.find(self.who)
+        if self.alone:
+            named = t.update_sheet(named, group="")
+        movers = [c for c in _teammates(t, named) if t.owns(c)]
+        t.say(listed(movers), f": initiative {self.initiative}.", lead=True, secret=named.hidden)
+        for c in movers:
+            t.update_sheet(c, initiative=self.initiative)
+        for c in movers:
+            roster.tell_scenes(t, c, t.now(c))
         fight = t.focused(InitiativeFight)
-        if self.wins_ties and fight and (slot := fight.initiative.slot(before.id)):
-            nudge = 1 + max(each.nudge for each in fight.initiative.slots)
-            t.update_scene(fight, initiative=fight.initiative.with_slot(t, replace(slot, nudge=nudge)))
+        if self.wins_ties and fight and (own := fight.initiative.slot(named.id)):
+            slots = fight.initiative.slots
+            nudge = 1 + max(slot.nudge for slot in slots)
+            slots = tuple(replace(slot, nudge=nudge) if slot.team == own.team else slot for slot in slots)
+            t.update_scene(fight, initiative=replace(fight.initiative, slots=slots))
+
+
+def _teammates(look: AnyLook, named: Creature) -> list[Creature]:
+    """`named`, and those of its group who share its initiative."""
+    fight = look.focused(InitiativeFight)
+
+    def mark(c: Creature) -> object:
+        slot = fight.initiative.slot(c.id) if fight else None
+        return c.sheet.group or c.id, c.side, c.hidden, slot.team if slot else c.sheet.initiative
+
+    return [c for c in look.everyone if mark(c) == mark(named)]

@@ -16,10 +16,24 @@ from rules.core.state import Condition, Draft
 from rules.core.table import AnyTable
 from rules.core.turns import Start
 from rules.core.values import Status
-from rules.d20 import actions, areas, breath, checks, dying, effects, fight, importing, numbers, offers, rests, supplies
+from rules.d20 import (
+    actions,
+    areas,
+    breath,
+    checks,
+    dying,
+    effects,
+    fight,
+    importing,
+    numbers,
+    offers,
+    rests,
+    supplies,
+    tracking,
+)
 from rules.d20.attacks import UNARMED
 from rules.d20.damage import Damage
-from rules.d20.effects import CONCENTRATING, DEADLY_EXHAUSTION, EXHAUSTED
+from rules.d20.effects import CONCENTRATING, EXHAUSTED
 from rules.d20.order import RollInitiative
 from rules.d20.ruleset import Ruleset
 from rules.d20.sheet import ABILITIES, STATS, Creature, portions, rating
@@ -28,7 +42,8 @@ COMMANDS: tuple[type[Command], ...] = (
     *(fight.Add, fight.SetInitiative, RollInitiative, Damage, supplies.Recharge),
     *(checks.Check, checks.RollCall, checks.GroupCheck, checks.Passive, checks.Contest),
     *(areas.AreaEffect, areas.SufferEffect, areas.UseFeature, areas.HoldConcentration),
-    *(actions.Act, actions.Move, actions.StandUp, actions.Help, actions.Hide, actions.Search, actions.Air),
+    *(actions.Act, actions.Move, actions.StandUp, actions.Help, actions.Hide, actions.Search, tracking.Air),
+    *(tracking.AddCondition, tracking.RemoveCondition),
     *(actions.Wrestle, actions.Escape, actions.Stabilize, dying.DeathSave, dying.RollWaking, dying.Wake),
     *(rests.ShortRest, rests.EndShortRest, rests.SpendHitDice, rests.LongRest, rests.EndLongRest),
 )
@@ -41,7 +56,6 @@ class D20Game(Ruleset):
     stat_blocks = True
     quick_fields = ("initiative", "armor_class")
     damage_fields = ("kind",)
-    levelled: dict[str, int] = {EXHAUSTED: DEADLY_EXHAUSTION}  # conditions that have levels, and the highest
 
     def convert(self, record: Record) -> Draft:
         return importing.filled(super().convert(record), record)
@@ -66,8 +80,6 @@ class D20Game(Ruleset):
         immune = effects.immune_to(c, condition.name)
         if immune and t.owns(c):
             t.require(False, "", f"{c.name} is immune to being {condition.name.casefold()}.")
-        if (highest := self.levelled.get(condition.name)) and not 0 < condition.level <= highest:
-            conditions.change(t, c, condition, level=min(highest, max(1, condition.level)))
         effects.settle(t, c)
 
     def condition_ended(self, t: AnyTable, c: Creature, condition: Condition) -> None:

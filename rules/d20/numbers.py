@@ -50,7 +50,7 @@ def mod(t: AnyTable, c: Creature, ability: str) -> int:
 
 def is_character(c: Creature) -> bool:
     """Characters have hit dice and death saves; creatures have neither (GG-87)."""
-    return not c.sheet.rating and (c.side == "party" or "level" in c.stats)
+    return not (c.sheet.rating or c.sheet.inanimate) and (c.side == "party" or "level" in c.stats)
 
 
 def known_proficiency(c: Creature) -> int | None:

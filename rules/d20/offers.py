@@ -16,6 +16,7 @@ from rules.d20.fight import InitiativeFight, SetInitiative
 from rules.d20.numbers import is_character
 from rules.d20.rests import LongRest, ShortRest, SpendHitDice
 from rules.d20.sheet import Creature
+from rules.d20.tracking import Air
 
 _SHEET_PARTS = {
     "Attacks": ("attacks", "attacks_per_action"),
@@ -50,7 +51,7 @@ def for_combatant(look: AnyLook, c: Creature) -> Iterator[Offer]:
     if look.viewer.gm:
         yield Contest.form("Contest", who=c.id, group="Rolls")
     if look.viewer.gm or not fighting:
-        fields = ("initiative", "wins_ties") if fighting else ("initiative",)
+        fields = ("initiative", *("wins_ties",) * fighting, *("alone",) * bool(c.sheet.group))
         yield SetInitiative.form("Initiative", who=c.id, group="Rolls", fields=fields)
     if not fighting and c.status == "up" and (pools := supplies.hit_dice(c)):
         none_left = not any(supplies.left(c, supply.name) for supply in pools.values())
@@ -60,7 +61,7 @@ def for_combatant(look: AnyLook, c: Creature) -> Iterator[Offer]:
     if look.viewer.gm:
         short = bool(c.condition(OUT_OF_BREATH) or c.condition(SUFFOCATING))
         label = "Can breathe again" if short else "Out of breath"
-        yield actions.Air.offer(label, who=c.id, breathing=short, group="Track", main=short)
+        yield Air.offer(label, who=c.id, breathing=short, group="Track", main=short)
     for label, names in _SHEET_PARTS.items():
         yield sheet_form(label, c, *names)
     if look.viewer.gm:

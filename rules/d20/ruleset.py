@@ -35,6 +35,7 @@ class Ruleset(Game[Any, Any]):
     opposites_cancel = False  # resistance and vulnerability; otherwise halve, then double
     counts_as: Mapping[str, str] = {"initiative": "check", "death_save": "save"}
     rule_ids: Mapping[str, str] = {}
+    levelled: dict[str, int] = {"Exhausted": 6}  # conditions that have levels, and the highest
     creature_types: tuple[str, ...] = ()
 
     def cite(self, topic: str) -> str:
@@ -59,7 +60,7 @@ class Ruleset(Game[Any, Any]):
         return 0
 
     def takes_turns(self, c: Creature) -> bool:
-        return True
+        return not c.sheet.inanimate
 
     def initiative_tie(self, c: Creature) -> tuple[int, ...]:
         """The higher goes first. What is still tied keeps the order of entry."""

@@ -133,6 +133,11 @@ class Sheet(Value, frozen=True, kw_only=True):
     death_failures: Amount = 0
     rested_at_s: Amount | None = None  # when the last long rest began
 
+    @property
+    def inanimate(self) -> bool:
+        """An object or a vehicle, which takes no turns and never lies dying."""
+        return False
+
 
 Creature = state.Combatant[Sheet]
 

@@ -45,7 +45,9 @@ class Attack(attacks.Attack, frozen=True, kw_only=True):
         Literal["usual", "adjacent", "reach", "crowded", "long"],
         about("Distance", "Adjacent: within 5 ft. Crowded: shooting with another foe within 5 ft. Long: long range."),
     ] = "usual"
-    average: Annotated[bool | None, about("Average damage", "By default as the table's option says.")] = None
+    dealing: Annotated[Literal["usual", "average", "rolled"], about("Damage is", "Usual: by the table's option.")] = (
+        "usual"
+    )
 
     def shoots(self, weapon: Weapon) -> bool:
         return weapon.ranged or (self.ranged and weapon.thrown)
@@ -61,10 +63,10 @@ class Attack(attacks.Attack, frozen=True, kw_only=True):
         return edge("disadvantage", "a foe within 5 ft") if pressed else []
 
     def rolled_damage(self, t: AnyTable, strike: Strike, *, critical: bool) -> tuple[Portion, ...]:
-        if self.average and not t.viewer.gm:
+        if self.dealing == "average" and not t.viewer.gm:
             raise Forbidden("Average damage is for the GM's threats.")
         usual = t.options.average_damage and not numbers.is_character(strike.attempt.c)
-        if usual if self.average is None else self.average:
+        if self.dealing == "average" or (usual and self.dealing == "usual"):
             return averaged(strike.damage, critical=critical)
         return super().rolled_damage(t, strike, critical=critical)
 

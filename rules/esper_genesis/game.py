@@ -37,9 +37,6 @@ class EsperGenesis(D20Game):
     def demo(self) -> Sequence[Draft]:
         return starters.DEMO
 
-    def takes_turns(self, c: Anyone) -> bool:
-        return not c.sheet.is_object
-
     def hiding_margin(self, look: AnyLook) -> int:
         return 1  # a contest, in which a tie changes nothing
 

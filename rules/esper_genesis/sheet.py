@@ -10,3 +10,7 @@ class Sheet(sheet.Sheet, frozen=True, kw_only=True):
     inspiration: bool = False
     is_object: Annotated[bool, about("Is an object", "It takes no turns.")] = False
     threshold: Annotated[Amount, about("Damage threshold", "A hit below it does nothing.")] = 0
+
+    @property
+    def inanimate(self) -> bool:
+        return self.is_object

@@ -8,6 +8,7 @@ from rules.d20 import attacks, budget
 from rules.d20.rolls import edge
 from rules.d20.ruleset import Mark
 from rules.d20.sheet import Band, Creature, Weapon
+from rules.galactic_game.mounts import MOUNTS_ONLY, is_led
 
 BANDS: tuple[Band, ...] = get_args(Band)
 Use = Annotated[Literal["action", "opportunity", "reaction", "off_hand", "bonus_action", "free"], about("As")]
@@ -49,6 +50,7 @@ class Attack(attacks.Attack, frozen=True, kw_only=True):
         return min(0, modifier) if self.use == "off_hand" else modifier
 
     def pay(self, t: AnyTable, c: Creature, weapon: Weapon) -> None:
+        t.require(not is_led(t, c), "GG-33", MOUNTS_ONLY)
         if self.use != "off_hand":
             return super().pay(t, c, weapon)
         t.require(getattr(c.sheet, "off_hand", False), "GG-30", f"{c.name} has no feature that grants Off-Hand Strike.")

@@ -45,7 +45,7 @@ class GalacticGame(D20Game):
     options = Options
     commands = (
         *COMMANDS,
-        *(Attack, LongRest, health.Help, spells.Cast, spells.Release),
+        *(Attack, LongRest, health.Help, health.WorkOutHealth, spells.Cast, spells.Release),
         *(mounts.Act, mounts.Mount, mounts.Dismount, mounts.KeepSaddle, mounts.Drive),
     )
     stats = (*STATS, "rift_affinity")
@@ -113,9 +113,6 @@ class GalacticGame(D20Game):
     def initiative_tie(self, c: Anyone) -> tuple[int, ...]:
         return c.stats.get("dexterity", 10), int(c.side != "party")  # GG-24
 
-    def takes_turns(self, c: Anyone) -> bool:
-        return not c.sheet.vehicle
-
     def contest_naturals(self, look: AnyLook) -> bool:
         return not look.options.contests_by_totals
 
@@ -147,13 +144,13 @@ class GalacticGame(D20Game):
         return [group for group in DAMAGE_GROUPS if listed_in(getattr(look.options, f"{group}_damage"), kind)]
 
     def goes_negative(self, look: AnyLook, c: Anyone) -> bool:
-        return numbers.is_character(c) and not c.sheet.vehicle
+        return numbers.is_character(c)
 
     def base_max_health(self, c: Anyone) -> int | None:
         return None if c.max_health is None else c.max_health - HEALTH_PER_WOUND * effects.level_of(c, WOUNDED)
 
     def status_at(self, look: AnyLook, c: Anyone) -> Status:
-        return super().status_at(look, c) if c.sheet.vehicle else health.status_at(c)
+        return health.status_at(c)
 
     def character_damaged(self, t: AnyTable, c: Anyone, hit: Hit, lost: int, health_before: int) -> None:
         health.damaged(t, c)
@@ -193,6 +190,8 @@ class GalacticGame(D20Game):
         if c.status == "up":
             yield from _casting(look, c)
             yield from _own_actions(look, c)
+        if c.sheet.hit_dice and numbers.is_character(c):
+            yield health.WorkOutHealth.form("Work out hit points", who=c.id, group="Sheet")
         yield sheet_form("Spellcasting", c, "casting", "spells")
         yield sheet_form("Off-hand and vehicle", c, "off_hand", "vehicle")
 

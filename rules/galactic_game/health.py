@@ -1,10 +1,15 @@
 """Hit points below zero, and Wounded (GG-47, GG-51 to GG-55)."""
 
+from typing import Annotated, ClassVar
+
 from rules.core import conditions
+from rules.core.command import Command
+from rules.core.dice import Dice, Pool, parse
 from rules.core.health import set_status
+from rules.core.refusals import Refusal
 from rules.core.table import AnyTable
-from rules.core.values import Status
-from rules.d20 import actions, dying, effects
+from rules.core.values import Status, Who, about
+from rules.d20 import actions, dying, effects, numbers
 from rules.d20.numbers import is_character
 from rules.d20.sheet import Creature
 
@@ -53,3 +58,31 @@ class Help(actions.Help, frozen=True, kw_only=True):
             conditions.apply(t, ally, "Tended", data=effects.flagged("advantage:death_save", "once"))
         else:
             super().grant(t, c, ally)
+
+
+class WorkOutHealth(Command, frozen=True):
+    """Sets the maximum from the sheet's hit dice: the first in full, the rest rolled or averaged (GG-50)."""
+
+    who: Who
+    roll: Annotated[bool, about("Roll the later levels", "Otherwise each gives the fixed average.")] = False
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        pools = parse(c.sheet.hit_dice).pools if c.sheet.hit_dice else ()
+        if not pools:
+            raise Refusal(f"{c.name} needs hit dice on the sheet, such as 3d10.", "missing_stat")
+        bonus = numbers.mod(t, c, "constitution")
+        later = Dice(tuple(Pool(p.count - (not at), p.sides) for at, p in enumerate(pools) if at or p.count > 1))
+        averages = [pool.sides // 2 + 1 for pool in later.pools for _ in range(pool.count)]
+        faces = (
+            pools[0].sides,
+            *(t.roll("hit_dice", later, c, f"{c.name}: hit dice").faces if self.roll else averages),
+        )
+        maximum = sum(max(1, face + bonus) for face in faces)
+        lost = c.max_health - c.health if c.max_health and c.health is not None else 0
+        health = c.health if c.status != "up" else max(1, maximum - max(0, lost))
+        effects.settle(t, t.update(c, max_health=maximum, health=health))
+        working = ", ".join(f"{face}{bonus:+}" for face in faces)
+        t.say(c, f"'s maximum hit points: {maximum} ({working}).", secret=not t.is_open(c))

@@ -1,11 +1,12 @@
 """Mounts and vehicles (GG-33, GG-34). Each is a combatant whose sheet names its rider or driver."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from rules.core import roster
 from rules.core.command import Command
 from rules.core.look import AnyLook
 from rules.core.refusals import Invalid, Refusal
+from rules.core.state import Anyone
 from rules.core.table import AnyTable
 from rules.core.values import Number, Who, about
 from rules.d20 import actions, budget, effects, numbers, rolls
@@ -16,10 +17,10 @@ SADDLE_DC = 10
 VEHICLE_AC = 10
 VEHICLE_SPEED_FT = {"ground": 60, "atmospheric": 120}
 MOUNT_ACTIONS = ("dash", "disengage", "dodge")
-Anyone = Any  # a combatant with this game's sheet
+MOUNTS_ONLY = "A trained mount can only Dash, Disengage or Dodge."
 
 
-def ridden_by(look: AnyLook, c: Anyone) -> Anyone:
+def ridden_by(look: AnyLook, c: Anyone) -> Anyone | None:
     return next((each for each in look.cast if each.sheet.rider == c.id), None)
 
 
@@ -123,4 +124,4 @@ class Act(actions.Act, frozen=True, kw_only=True):
 
     def check(self, t: AnyTable, c: Anyone) -> None:
         allowed = self.action in MOUNT_ACTIONS or not is_led(t, c)
-        t.require(allowed, "GG-33", "A trained mount can only Dash, Disengage or Dodge.")
+        t.require(allowed, "GG-33", MOUNTS_ONLY)

@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rules.core.state import Combatant
 from rules.core.values import Amount, Name, Note, Value, Who, about, pick
 from rules.d20 import sheet
 from rules.d20.sheet import Ability, Band, TypedDice
@@ -72,5 +71,6 @@ class Sheet(sheet.Sheet, frozen=True, kw_only=True):
     rider: Annotated[Who | None, about("Rider or driver")] = None
     apex_cast: bool = False  # since the last long rest
 
-
-Creature = Combatant[Sheet]
+    @property
+    def inanimate(self) -> bool:
+        return self.vehicle is not None
