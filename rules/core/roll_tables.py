@@ -147,6 +147,7 @@ class OwnTables(Scene, frozen=True, kw_only=True):
 class TableResult(Scene, frozen=True, kw_only=True):
     """The latest open roll on one of the GM's tables."""
 
+    table: str
     total: int
     text: str
 
@@ -154,10 +155,10 @@ class TableResult(Scene, frozen=True, kw_only=True):
 
     def face(self, look: AnyLook) -> Face:
         offers = (End.offer("Clear", scene=self.id),) if look.viewer.gm else ()
-        return Face((ResultBlock(self.title, str(self.total), self.text),), offers=offers)
+        return Face((ResultBlock(self.table, str(self.total), self.text),), offers=offers)
 
     def closing(self, t: AnyTable) -> None:
-        t.say(f"The roll on {self.title} is cleared away.", secret=True)
+        t.say(f"The roll on {self.table} is cleared away.", secret=True)
 
 
 def own_tables(look: AnyLook) -> Sequence[RollTable[Entry]]:
@@ -235,7 +236,9 @@ class RollOnTable(Command, frozen=True):
         t.update_scene(shelf, latest=shelf.latest | {table.title: f"{roll.total}: {row.text}"})
         if not self.secret:
             t.change(scenes=tuple(scene for scene in t.state.scenes if not isinstance(scene, TableResult)))
-            open_scene(t, TableResult(id=t.new_id(), title=table.title, total=roll.total, text=row.text))
+            open_scene(
+                t, TableResult(id=t.new_id(), title="Latest roll", table=table.title, total=roll.total, text=row.text)
+            )
 
 
 def _offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:

@@ -15,7 +15,7 @@ from rules.core.look import AnyLook
 from rules.core.refusals import Forbidden, Invalid, Refusal
 from rules.core.state import Draft
 from rules.core.values import Line, Notation, Several, Who, Word, about, pick
-from rules.effect_d20.effect import DC, NUDGE, Difficulty, Rolled, Skill, Task, Verdicts, named, opposed_by
+from rules.effect_d20.effect import DC, NUDGE, Difficulty, Rolled, Skill, Task, Verdicts, named, opposed_by, signed
 from rules.effect_d20.sheet import (
     FLAT_DC,
     Character,
@@ -38,7 +38,7 @@ def suffer(t: FxTable, task: Task, effect: int, dice: Dice, source: Character | 
     if effect >= 0:
         return
     c = task.roller
-    rolled = t.roll("damage", dice, c, "Damage that you take", total_ok=True)
+    rolled = t.roll("damage", dice, c, f"Damage that you take, at Effect {effect}", total_ok=True)
     amount, working = max(0, rolled.total - effect), f"{rolled} + {-effect} Effect"
     if _halved(t, task, effect):
         amount, working = amount // 2, f"{working}, halved"
@@ -74,8 +74,8 @@ class Check(Rolled, frozen=True, kw_only=True):
 
     skill: Skill = ""
     dc: Annotated[DC | None, about("DC")] = None
-    against: Annotated[Annotated[Word, pick("npcs")] | None, about("Or against")] = None
-    their_skill: Annotated[Skill, about("Their skill", "By default the same one.")] = ""
+    against: Annotated[Annotated[Word, pick("npcs")] | None, about("Against")] = None
+    their_skill: Annotated[Word, pick("npc_skills", free=True), about("Their skill", "By default the same one.")] = ""
     reason: Annotated[Line, about("For")] = ""
     damage: Annotated[Notation, about("Damage at stake", "Acid, vacuum, a fall: taken on a negative Effect.")] = ""
     also: Annotated[Several, pick("players"), about("Also call on")] = ()
@@ -181,7 +181,7 @@ class Attack(Rolled, frozen=True, kw_only=True):
         if task.key == "defence":
             suffer(t, task, effect, dice, c)
         elif task.band(effect) != "failure":
-            rolled = t.roll("damage", dice, c, "Damage", total_ok=True)
+            rolled = t.roll("damage", dice, c, f"Damage, at Effect {signed(effect)}", total_ok=True)
             amount = max(0, rolled.total + effect)  # FX-13, FX-G3
             t.say(c, f" deals {amount}: {rolled} {'-' if effect < 0 else '+'} {abs(effect)} Effect.")
             health.hurt(t, t.find(self.target), health.Hit(amount, amount, source=c))

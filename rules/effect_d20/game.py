@@ -138,6 +138,8 @@ class EffectD20(Game[Sheet, Options]):
             return [Choice(preset.dc, f"{preset.dc} {preset.name}") for preset in look.options.presets]
         if source == "skills":
             return skill_choices(look, draft.get("who"))
+        if source == "npc_skills":
+            return skill_choices(look, None, players=False)
         if source == "attributes":
             return [Choice(stat_name(name), title(name)) for name in look.options.attributes]
         if source in ("players", "npcs"):

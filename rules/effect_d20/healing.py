@@ -67,7 +67,7 @@ class FirstAid(Rolled, frozen=True, kw_only=True):
 
     target: Annotated[Who, about("Patient")]
     dc: Annotated[DC, about("DC", "The GM sets it by how bad the injury is.")]
-    medkit: Annotated[bool, about("A medkit and a few calm minutes")] = True
+    medkit: Annotated[bool, about("Medkit and calm")] = True
 
     @classmethod
     def prefill(cls, look: AnyLook, draft: Draft) -> Draft:

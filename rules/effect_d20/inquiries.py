@@ -103,7 +103,7 @@ class Investigate(Rolled, frozen=True, kw_only=True):
         c, case = t.find(self.who), t.scene(Investigation, self.scene)
         skill = stat_name(self.skill) or max(case.skills, key=lambda each: c.stats.get(each, UNTRAINED))
         t.require(skill in case.skills, "FX-23", f"{case.title} takes {' or '.join(map(title, case.skills))}.")
-        verdicts: Verdicts = {"success": "Clues", "failure": "Setback"}
+        verdicts: Verdicts = {"success": "Progress", "failure": "Setback"}
         about = (" to investigate",)
         return Task(c, skill, usual_attribute(skill), Difficulty(case.dc), about, verdicts=verdicts, costly=False)
 
@@ -117,7 +117,7 @@ class Investigate(Rolled, frozen=True, kw_only=True):
             setbacks=case.setbacks + (not found),
         )
         if found and case.result and case.id == t.state.focus and not task.roller.hidden:
-            t.update_scene(case, result=replace(case.result, verdict=plural(found, "clue")))
+            t.update_scene(case, result=replace(case.result, verdict=f"Clues: {found}"))
         t.say(f"After {span(case.roll_s)}: {plural(found, 'clue') if found else 'no clues'}, {case.clues} in hand.")
         skip_time(t, case.roll_s)
 

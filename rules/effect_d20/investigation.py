@@ -83,9 +83,14 @@ class Investigation(Scene, frozen=True, kw_only=True):
         blocks.append(ListBlock("Questions", tuple(rows) or (Row("What do you want to find out?", tone="dim"),)))
         if answers := [each for each in self.questions if each.state == "answered"]:
             blocks.append(ListBlock("Answers", tuple(Row(q.text, q.answer or "Told aloud", "good") for q in answers)))
-        prompts = tuple(Prompt(c.id, "follow up a lead", terms) for c in self.acting(look) if look.owns(c))
+        prompts = tuple(self._prompt(c) for c in _investigators(look) if look.owns(c))
         caption = f"{plural(self.rolls, 'roll')}, {span(self.spent_s)}" if self.rolls else "Investigation"
         return Face(tuple(blocks), caption, tuple(self._offers(look)), prompts)
+
+    def _prompt(self, c: Anyone) -> Prompt:
+        skills = " or ".join(map(title, self.skills))
+        note = skills if any(each in c.stats for each in self.skills) else f"Untrained in {skills}: ask the GM"
+        return Prompt(c.id, "follow up a lead" if c.id == self.lead else "investigating", note)
 
     def _offer(self, label: str, tag: str, given: dict[str, Any], **how: Any) -> Offer:
         return Offer(label, {"type": tag, "scene": self.id, **given}, **how)

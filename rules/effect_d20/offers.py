@@ -1,6 +1,7 @@
 """What can be done with a character, and what their row says."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from rules.core.blocks import Fact, Offer
 from rules.core.campaign import PassTime
@@ -12,13 +13,24 @@ from rules.effect_d20.effect import CIRCUMSTANCES
 from rules.effect_d20.healing import CARE_CREDITS_A_DAY, Admit, Bill, FirstAid, NameInjury, PayBill, Rest, ZeroHealth
 from rules.effect_d20.sheet import FLAT_DC, IN_CARE, LASTING_INJURY, Character, FxLook, is_doomed, is_hurt, is_player
 
-_CHECK = ("skill", "dc", "against", "their_skill", "reason", *CIRCUMSTANCES, "damage")
+_MEDICAL = ("sheet.injuries", "sheet.aid", "sheet.bill")
 
 
-def call_a_check(c: Character | None) -> Offer:
-    """With `c` picked to begin with."""
-    given = {"who": c.id} if c else {}
-    return Check.form("Call a check", **given, call=True, fields=("who", *_CHECK, "also"), group="Checks", main=True)
+def checks(look: FxLook, c: Character | None, **how: Any) -> Iterator[Offer]:
+    """For `c`, or for whoever is picked on the form. The GM's wait on the player's phone."""
+    gm = look.viewer.gm
+    how = {"group": "Checks", **how, **({"who": c.id} if c else {})}
+    first = ("skill",) if c else ("who", "skill")
+    rest = (*CIRCUMSTANCES, "reason", "damage", *(("also", "call") * gm))
+    label = "Call a check" if gm else "Check"
+    yield Check.form(label, fields=(*first, "dc", *rest), main=not how.get("barred"), **how)
+    if any(not is_player(each) for each in look.cast):
+        yield Check.form("Check against an NPC", fields=(*first, "against", "their_skill", *rest), **how)
+
+
+def lasting_injury(c: Character) -> Iterator[Offer]:
+    if (injury := c.condition(LASTING_INJURY)) and not injury.secret:
+        yield NameInjury.form("Pick the lasting injury", who=c.id, group="Healing", main=True)
 
 
 def unsettled(look: FxLook) -> Iterator[Offer]:
@@ -33,7 +45,7 @@ def for_campaign(look: FxLook) -> Iterator[Offer]:
     if not look.viewer.gm:
         return
     if not look.focus or not look.focus.round_number():  # a spotlight offers these itself
-        yield call_a_check(None)
+        yield from checks(look, None)
         yield from unsettled(look)
     yield Rest.form("A night's rest", group="Time")
     if any(c.condition(IN_CARE) for c in look.cast):
@@ -48,9 +60,6 @@ def for_character(look: FxLook, c: Character) -> Iterator[Offer]:
         yield Edit.form("Injuries and bill", who=c.id, fields=_MEDICAL, group="Sheet")
 
 
-_MEDICAL = ("sheet.injuries", "sheet.aid", "sheet.bill")
-
-
 def _actions(look: FxLook, c: Character) -> Iterator[Offer]:
     gm, who = look.viewer.gm, c.id
     able = c.status == "up" or is_doomed(c)
@@ -63,7 +72,7 @@ def _actions(look: FxLook, c: Character) -> Iterator[Offer]:
     yield Attack.form(label, fields=("target", "damage", "ranged", *attack[1:]), **how)
     if not is_player(c):
         return
-    yield Check.form("Call a check" if gm else "Check", fields=_CHECK + ("call",) * gm, main=able, **how)
+    yield from checks(look, c, **how)
     patients = any(each.sheet.injuries for each in look.cast if each.side != "foe" and each.id != who)
     aid = ("target", "dc", "medkit", "advantage", "disadvantage", *(("call",) * gm))
     yield FirstAid.form("First aid", fields=aid, main=able and patients and "medicine" in c.stats, **how)
@@ -71,8 +80,7 @@ def _actions(look: FxLook, c: Character) -> Iterator[Offer]:
 
 def _healing(look: FxLook, c: Character) -> Iterator[Offer]:
     who, group = c.id, "Healing"
-    if (injury := c.condition(LASTING_INJURY)) and not injury.secret:
-        yield NameInjury.form("Pick the lasting injury", who=who, group=group, main=True)
+    yield from lasting_injury(c)
     if c.sheet.bill:
         yield PayBill.form("Pay the bill", who=who, group=group, hint=f"{c.sheet.bill:,} credits")
     if not look.viewer.gm or c.status == "dead":

@@ -132,9 +132,9 @@ def skills_of(look: FxLook, c: Character) -> list[str]:
     return [name for name in c.stats if name not in others and not name.endswith("_mod")]
 
 
-def skill_choices(look: FxLook, who: object) -> Sequence[Choice]:
+def skill_choices(look: FxLook, who: object, *, players: bool = True) -> Sequence[Choice]:
     """The book's skills and all that the viewer's characters have, with the levels of `who` if that is one."""
-    theirs = [c for c in look.cast if is_player(c) and look.owns(c)]
+    theirs = [c for c in look.cast if is_player(c) == players and look.owns(c)]
     names = sorted({*SKILLS, *(name for c in theirs for name in skills_of(look, c))})
     roller = next((c for c in theirs if c.id == who), None)
     if roller is None:

@@ -22,7 +22,7 @@ from rules.effect_d20.sheet import is_doomed, is_player
 
 class Spotlight(Fight, frozen=True, kw_only=True):
     holder: str = ""
-    passes: int = 0
+    passes: int = -1  # the first to hold it has not been passed it
     since: dict[str, int] = {}  # the pass at which each began to wait
     had: tuple[str, ...] = ()  # on this lap
     asking: tuple[str, ...] = ()
@@ -104,7 +104,7 @@ class Spotlight(Fight, frozen=True, kw_only=True):
     def _prompts(self, look: AnyLook, waiting: list[Anyone]) -> Iterator[Prompt]:
         for c in self.acting(look):
             if look.owns(c):
-                yield Prompt(c.id, "one final act" if is_doomed(c) else "the spotlight")
+                yield Prompt(c.id, "one final act" if is_doomed(c) else "in the spotlight")
         for ahead, c in enumerate(waiting):
             if look.owns(c):
                 place = f"{ahead} ahead of you" if ahead else "You are next"
@@ -117,9 +117,11 @@ class Spotlight(Fight, frozen=True, kw_only=True):
                 asked, whose = c.id in self.asking, f": {c.name}" if len(look.viewer.seats) > 1 else ""
                 label = "Stop asking" if asked else "Ask for the spotlight"
                 yield AskSpotlight.offer(label + whose, who=c.id, on=not asked, main=True)
+            for c in filter(look.owns, look.cast):
+                yield from offers.lasting_injury(c)
             return
         holder = next((c for c in self.acting(look) if is_player(c)), None)
-        yield offers.call_a_check(holder)
+        yield from offers.checks(look, holder)
         yield from offers.unsettled(look)
         for c in look.cast:
             if c.id != self.holder and c.id in self.asking and c.active:

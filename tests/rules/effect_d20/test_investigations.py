@@ -42,7 +42,7 @@ def test_questions_cost_by_kind(play):
 
 
 @pytest.mark.parametrize(
-    ("face", "clues", "shown"), [(14, 4, ("+3", "4 clues")), (11, 1, ("0", "1 clue")), (10, 0, ("-1", "Setback"))]
+    ("face", "clues", "shown"), [(14, 4, ("+3", "Clues: 4")), (11, 1, ("0", "Clues: 1")), (10, 0, ("-1", "Setback"))]
 )
 def test_a_roll_earns_effect_plus_one_and_takes_its_time(play, face, clues, shown):
     """FX-24 FX-G3 FX-G16"""
