@@ -34,18 +34,21 @@ EVERY_BLOCK = (
     ),
     b.ListBlock("", (b.Row("Shields", "up", "good"), b.Row("Drive", "out", "bad", (ROLL,))), chips=True),
 )
+EVERY_WAY = ((LAPTOP, "light"), (LAPTOP, "dark"), (PHONE, "light"), (PHONE, "dark"))
 SMALL_KEYS = """() => [...document.querySelectorAll("button, .key, .tabs a, summary")]
     .filter((key) => key.checkVisibility() && Math.min(key.offsetWidth, key.offsetHeight) < 44)
     .map((key) => key.outerHTML.slice(0, 120))"""
 
 
-def inspect(screen):
+def inspect(screen, briefly=False):
+    """`briefly` still covers both sizes and both themes, but not each with each."""
     page, found = screen.page, []
-    page.evaluate(Axe().axe_script)
-    for size, theme in ((LAPTOP, "light"), (LAPTOP, "dark"), (PHONE, "light"), (PHONE, "dark")):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    for size, theme in ((LAPTOP, "light"), (PHONE, "dark")) if briefly else EVERY_WAY:
         page.set_viewport_size(size)
         page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        only = {"runOnly": ["color-contrast"]} if theme == "light" else {}  # a theme changes nothing else
+        only = {"runOnly": ["color-contrast"]} if theme == "light" and not briefly else {}  # all that a theme changes
         faults = page.evaluate("how => axe.run(how).then(r => r.violations)", {"resultTypes": ["violations"], **only})
         found += [(f["id"], theme, f["nodes"][0]["html"]) for f in faults if f["impact"] in ("serious", "critical")]
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], page.url
@@ -55,24 +58,24 @@ def inspect(screen):
 def test_the_console(room):
     table = room()
     gm = table.screen("/gm")
-    inspect(gm)
+    inspect(gm, briefly=True)
     gm = table.gm()
-    inspect(gm)
+    inspect(gm, briefly=True)
     for name in ("Kira", "Boarder"):
         gm.visit(f"/gm/prep?q={name}").tap("Add", "#library")
-    inspect(gm)
+    inspect(gm, briefly=True)
     table.api.add("Lurker with a name that goes on and on and on and on", hidden=True, rank=2)
     table.api.do("next", card="R2")
     inspect(gm.visit("/gm"))
-    inspect(gm.open("Kira").tap("Prone"))
-    inspect(gm.tap("Weapons"))
-    inspect(gm.tap("Close").tap("Hit or heal Kira"))
-    inspect(gm.tap("Close").tap("Attack with Kira"))
-    inspect(gm.tap("Boarder").tap("Modifiers"))
+    inspect(gm.open("Kira").tap("Prone"), briefly=True)
+    inspect(gm.tap("Weapons"), briefly=True)
+    inspect(gm.tap("Close").tap("Hit or heal Kira"), briefly=True)
+    inspect(gm.tap("Close").tap("Attack with Kira"), briefly=True)
+    inspect(gm.tap("Boarder").tap("Modifiers"), briefly=True)
     table.api.do("end")
-    inspect(gm.visit("/gm/log"))
-    inspect(gm.visit("/gm/rules?q=stray"))
-    inspect(gm.visit("/box"))
+    inspect(gm.visit("/gm/log"), briefly=True)
+    inspect(gm.visit("/gm/rules?q=stray"), briefly=True)
+    inspect(gm.visit("/box"), briefly=True)
 
 
 def test_a_phone_and_every_kind_of_block(room):

@@ -52,7 +52,7 @@ def test_the_editor_gives_back_what_it_was_given_in_every_game(room):
 def test_a_rule_is_found_by_word_or_number(room):
     gm = room().gm("/gm/rules")
     search = gm.page.get_by_label("Search the rules")
-    search.fill("stray shot")
+    search.fill("shot misses agility xyzzy")
     gm.sees("GA-32", "#rules li").lacks("GA-26", "#rules li > strong")
     search.fill("ga-2")
     expect(gm.page.locator("#rules li:visible")).to_have_count(1)

@@ -43,9 +43,10 @@ def grouped(offers: Iterable[Offer]) -> dict[str, list[Offer]]:
 
 
 def telling(facts: Sequence[Fact]) -> Sequence[Fact]:
-    """Two facts for a target's button, from the first that is a chance."""
-    first = next((at for at, fact in enumerate(facts) if "%" in fact.value), 0)
-    return facts[first : first + 2]
+    """Two facts for a target's button: the first chance and the first mean, where there are such."""
+    chances = [fact for fact in facts if "%" in fact.value]
+    means = [fact for fact in facts if fact.label.startswith("Mean")]
+    return list(dict.fromkeys((*chances[:1], *means[:1], *facts)))[:2]
 
 
 def together(names: Sequence[str]) -> str:

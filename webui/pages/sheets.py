@@ -79,6 +79,7 @@ def combatant() -> Response:
         "sheets/combatant.html",
         c=c,
         offers=host().moment.offers(caller(), c.id),
+        gm=view.gm,
         conditions=names,
         actor=acting[0] if len(acting) == 1 else None,
     )

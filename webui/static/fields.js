@@ -3,7 +3,12 @@ import { actions, all, on, one, press, pressed } from "./dom.js";
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const typed = (field) => one("input, textarea", field)?.value.trim() ?? "";
-const chosen = (field) => all("[data-value]", field).filter(pressed).map((chip) => JSON.parse(chip.dataset.value));
+const order = (field) => JSON.parse(field.dataset.order ?? "[]"); // as it was saved, and then as tapped
+const chosen = (field) =>
+  all("[data-value]", field)
+    .filter(pressed)
+    .map((chip) => JSON.parse(chip.dataset.value))
+    .sort((a, b) => order(field).indexOf(a) - order(field).indexOf(b));
 const items = (field) => [...one("[data-items]", field).children];
 const inside = (holder) => all("[data-name]", holder).filter((field) => field.parentNode.closest("[data-fields]") === holder);
 const lacks = (holder) => inside(holder).find((field) => "required" in field.dataset && read(field) === undefined);
@@ -17,7 +22,9 @@ const readers = {
   flag: (field) => (one("input", field) ? one("input", field).checked : chosen(field)[0]),
   choice(field) {
     const menu = one("select", field);
-    return menu ? (menu.value ? JSON.parse(menu.value) : undefined) : typed(field) || chosen(field)[0];
+    if (menu) return menu.value ? JSON.parse(menu.value) : undefined;
+    if (!typed(field)) return chosen(field)[0];
+    return one("[type=number]", field) ? Number(typed(field)) : typed(field);
   },
   several: (field) => [...chosen(field), ...typed(field).split(",").map((word) => word.trim()).filter(Boolean)],
   list: (field) => (typed(field).match(/-?\d+/g) ?? ("nullable" in field.dataset ? undefined : []))?.map(Number),
@@ -85,6 +92,7 @@ export function pick(chip) {
     for (const input of all("input", field)) input.value = "";
   }
   press(chip, down);
+  field.dataset.order = JSON.stringify([...order(field), JSON.parse(chip.dataset.value)]);
   changed(chip);
 }
 

@@ -1,4 +1,4 @@
-// Shows the rules that hold every word typed, in themselves or in their topic.
+// Shows the rules that hold the most of the words typed, in themselves or in their topic.
 import { all, one } from "./dom.js";
 
 const search = one("#rule-search");
@@ -14,11 +14,10 @@ function find() {
   const words = plain(search.value).split(" ").filter(Boolean);
   const every = topics.flatMap(({ parts }) => parts);
   const named = every.find((part) => plain(one("strong", part)?.textContent ?? "?") === words.join(" "));
+  const held = (heading, part) => words.filter((word) => plain(`${heading?.textContent ?? ""} ${part.textContent}`).includes(word)).length;
+  const most = Math.max(Math.min(words.length, 1), ...topics.flatMap(({ heading, parts }) => parts.map((part) => held(heading, part))));
   for (const { heading, parts } of topics) {
-    for (const part of parts) {
-      const text = plain(`${heading?.textContent ?? ""} ${part.textContent}`);
-      part.hidden = named ? part !== named : !words.every((word) => text.includes(word));
-    }
+    for (const part of parts) part.hidden = named ? part !== named : held(heading, part) < most;
     if (heading) heading.hidden = parts.every((part) => part.hidden);
   }
   const count = every.filter((part) => !part.hidden).length;

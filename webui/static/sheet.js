@@ -29,7 +29,8 @@ actions.close = () => {
   sheet.close();
 };
 sheet.tabIndex = -1;
-sheet.addEventListener("mousedown", (event) => event.target === sheet && actions.close());
+// A stray tap beside a form must not throw away what was typed into it.
+sheet.addEventListener("mousedown", (event) => event.target === sheet && !one("form[data-edited]", sheet) && actions.close());
 sheet.addEventListener("close", () => sheet.open || sheet.replaceChildren());
 
 async function finish(command, form) {
@@ -73,6 +74,7 @@ async function preview(form) {
 }
 
 on("input", ({ target }) => {
+  target.closest("[data-submit=form]")?.toggleAttribute("data-edited", true);
   const form = target.closest("[data-previews]");
   clearTimeout(typing);
   if (form) typing = setTimeout(preview, 120, form);
