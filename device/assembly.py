@@ -14,6 +14,7 @@ from device.files.porter import Porter
 from device.folder import CannotStart, Folder
 from webui.app import create_app
 from webui.server import Server, listen
+from webui.streams import Slots
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Running:
     box: Box
     port: int
     local_url: str
+    slots: Slots
 
 
 @contextmanager
@@ -59,9 +61,10 @@ def assemble(
         box.start()
 
         names, max_streams = {*address.own_names(), host, *config.server.names}, config.server.max_streams
-        server = Server(create_app(daemon, box, porter, names, max_streams), listener, max_streams)
+        app = create_app(daemon, box, porter, names, max_streams)
+        server = Server(app, listener, max_streams)
         server.start()
         stack.callback(server.stop)
         stack.callback(daemon.refuse_more)  # first, so that the streams wake and end
         stack.enter_context(system.attach(daemon, box, config, port, simulated))  # last: it reports readiness
-        yield Running(daemon, box, port, local_url)
+        yield Running(daemon, box, port, local_url, app.extensions["slots"])

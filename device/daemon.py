@@ -7,6 +7,7 @@ import secrets
 import sqlite3
 import threading
 import time
+import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import Any, TypeVar
@@ -34,6 +35,7 @@ from rules.core.views import LogLine, SceneView
 from webui.host import THE_BOX, Caller, Entry, Notice, Receipt
 
 QUEUE_DEPTH = 256
+WAITING_PER_PHONE = 3  # more would let one phone take every web thread
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Errand)
@@ -52,6 +54,7 @@ class Daemon:
         for kind in (*campaigns.ERRANDS, *seats.ERRANDS, *prep.ERRANDS):
             self.register(kind)
         self._jobs: queue.PriorityQueue[tuple[int, int, Callable[[], Any] | None, Future[Any]]] = queue.PriorityQueue()
+        self._waiting: list[tuple[str, Future[Receipt]]] = []  # by device
         self._arrivals = itertools.count()
         self._published = threading.Condition()
         self._stopwatch = Stopwatch(clock)
@@ -140,7 +143,15 @@ class Daemon:
 
     def _enqueue(self, request_id: object, caller: Caller, job: Callable[[Work], None]) -> Future[Receipt]:
         key = f"{caller.device}:{request_id}" if isinstance(request_id, str) else ""
-        return self.call(lambda: self._transact(key, caller, job), urgent=self.moment.viewer(caller).gm)
+        if self.moment.viewer(caller).gm:
+            return self.call(lambda: self._transact(key, caller, job))
+        with self._published:
+            self._waiting = [(device, future) for device, future in self._waiting if not future.done()]
+            if sum(device == caller.device for device, _ in self._waiting) >= WAITING_PER_PHONE:
+                raise NotSaved("The box is still working on this phone's last commands. Try again.", "busy")
+            future = self.call(lambda: self._transact(key, caller, job), urgent=False)
+            self._waiting.append((caller.device, future))
+        return future
 
     # The thread that applies commands
 
@@ -172,8 +183,8 @@ class Daemon:
                     store.remember(request_key, msgspec.json.encode(receipt))
                 only_played = saved.head.id == saved.revision and saved.house.open == before.saved.house.open
                 encounters = before.encounters if only_played else prep.encounter_entries(store, saved)
-        except (sqlite3.Error, OSError) as error:
-            message = f"Not saved, so not done: {error}. Check that the disk has room and is writable, then try again."
+        except (sqlite3.Error, OSError, zlib.error) as error:
+            message = f"Not saved, so not done: {error}. {recovery.remedy(error)}"
             self.notify("storage", message)
             raise NotSaved(message) from None
         if saved.turns != before.saved.turns:

@@ -56,12 +56,23 @@ def _open(path: Path, load: Callable[[Store], T]) -> tuple[Store, T]:
             raise
     except NewerFormat as newer:
         raise CannotStart(str(newer)) from None
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
+    except (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError) as error:
+        if _is_damage(error):
             raise _Damaged(error) from None
-        raise CannotStart(f"Cannot open {path}: {error}. Check that the disk has room and is writable.") from None
-    except (zlib.error, msgspec.DecodeError) as error:
-        raise _Damaged(error) from None
+        raise CannotStart(f"Cannot open {path}: {error}. {remedy(error)}") from None
+
+
+def _is_damage(error: Exception) -> bool:
+    codes = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+    return isinstance(error, zlib.error | msgspec.DecodeError) or getattr(error, "sqlite_errorname", "").startswith(
+        codes
+    )
+
+
+def remedy(error: Exception) -> str:
+    if _is_damage(error):
+        return "Part of the saved games is damaged. Export the campaign, and restore a backup."
+    return "Check that the disk has room and is writable, then try again."
 
 
 def _move_aside(path: Path) -> Path:

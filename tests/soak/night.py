@@ -12,6 +12,7 @@ from rules.core.refusals import Refusal
 from rules.core.values import GM, PUBLIC
 from tests.live import opened
 from tests.soak.chooser import choose
+from tests.soak.ledger import Ledger
 from webui.host import THE_BOX, Caller
 
 SECRET = "Shibboleth"  # in the name of every creature that stays hidden, and in every note of the GM's
@@ -19,15 +20,19 @@ ROSTER_LIMIT = 14
 
 
 class Night:
+    kind = "night"
+
     def __init__(self, data, system, seed):
         self.data, self.system, self.seed = data, system, seed
         self.random = Random(seed)
         self.phones = [Caller(f"phone{number}") for number in range(2)]
         self.accepted = Counter()
+        self.ledger = Ledger()
+        self.steps = 0
         self._open = ExitStack()
 
     def __enter__(self):
-        self.daemon = self._open.enter_context(opened(self.data, self.seed))
+        self.switch_on()
         demo.set_up(self.daemon, self.system)
         for tool in self.daemon.moment.game.tools:
             self.daemon.submit({"type": "use_tool", "tool": tool.id})
@@ -36,15 +41,18 @@ class Night:
     def __exit__(self, *_):
         self._open.close()
 
+    def switch_on(self):
+        self.daemon = self._open.enter_context(opened(self.data, self.seed))
+
     def play(self, steps):
-        for step in range(steps):
-            self.last = None
+        for _ in range(steps):
+            self.last, self.steps = None, self.steps + 1
             try:
                 self.step()
             except Exception as error:
                 error.add_note(f"The last command: {self.last}")
-                night = f"--system {self.system} --seed {self.seed} --steps {step + 1}"
-                error.add_note(f"Repeat it: python -m tests.soak night {night}")
+                how = f"{self.kind} --system {self.system} --seed {self.seed} --steps {self.steps}"
+                error.add_note(f"Repeat it: python -m tests.soak {how}")
                 raise
 
     def submit(self, command, caller):
@@ -102,7 +110,7 @@ class Night:
     def restart(self):
         before = self.daemon.moment
         self._open.close()
-        self.daemon = self._open.enter_context(opened(self.data, self.seed))
+        self.switch_on()
         assert self.daemon.moment.saved.state == before.saved.state
         assert self.daemon.moment.view(PUBLIC) == before.view(PUBLIC)
 
@@ -126,6 +134,7 @@ class Night:
         for block in whole.scene.blocks if whole.scene else ():
             if isinstance(block, CardBlock):
                 assert len({card.id for card in block.deck}) == 10
+        self.ledger.note(before, after, command)
         if command["type"] == "next":
             assert saved.turn != before.saved.turn
         if saved.head.seq == before.saved.head.seq + 1 and self.random.random() < 0.1:

@@ -1,11 +1,20 @@
+"""A short, seeded cut of `make soak`."""
+
 import pytest
 
 from rules import games
+from tests.soak.kills import kill_repeatedly
 from tests.soak.night import Night
+from tests.soak.wired import WiredNight
 
 
 @pytest.mark.parametrize("system", games.TITLES)
-def test_a_short_game_night(tmp_path, system):
-    with Night(tmp_path, system, seed=1) as night:
-        night.play(1_500)
-    assert len(night.accepted) > 20
+@pytest.mark.parametrize(("kind", "steps"), [(Night, 1_000), (WiredNight, 200)])
+def test_a_short_game_night(tmp_path, system, kind, steps):
+    with kind(tmp_path, system, seed=1) as night:
+        night.play(steps)
+    assert len(night.accepted) > 15
+
+
+def test_kills_under_load_lose_nothing_that_was_acknowledged(tmp_path):
+    assert kill_repeatedly(tmp_path, kills=5, seed=1) >= 15

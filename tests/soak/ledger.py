@@ -1,0 +1,55 @@
+"""Keeps its own count of turns, from the public view alone, to catch one that is skipped or doubled."""
+
+from collections import Counter
+
+from rules.core.blocks import CardBlock
+from rules.core.fight import Fight
+from rules.core.values import GM, PUBLIC
+from rules.effect_d20.spotlight import Spotlight
+
+# After these a round is no longer the one that was being counted.
+REWINDS = ("undo", "redo", "resume", "set_aside", "give_spotlight")
+
+
+def _able(moment):
+    """Those who are owed a turn. A spotlight goes round the party alone."""
+    look = moment.look(PUBLIC)
+    sides = ("party",) if isinstance(look.focus, Spotlight) else ("party", "ally", "foe")
+    return {(c.id, c.side) for c in look.cast if c.active and not c.surprised and c.side in sides}
+
+
+class Ledger:
+    def __init__(self):
+        self.round = None  # the scene and round being counted, if that round was seen from its start
+        self.rounds_checked = 0
+
+    def note(self, before, after, command):
+        old, view, look = before.view(PUBLIC), after.view(PUBLIC), after.look(GM)
+        if command["type"] in REWINDS or not look.focused(Fight):
+            self.round = None
+            return
+        able = _able(before) & _able(after)
+        passed = after.saved.head.flip and view.turn != old.turn
+        if self.round:
+            self.steady &= able
+        if (view.scene.id, view.round) != self.round:
+            if passed and self.round == (view.scene.id, view.round - 1):
+                skipped = {who for who, _ in self.steady} - set(self.turns)
+                assert not skipped, f"{skipped} had no turn in round {view.round - 1}"
+                self.rounds_checked += 1
+            began = passed and old.scene and (old.scene.id, old.round + 1) == (view.scene.id, view.round)
+            self.round = (view.scene.id, view.round) if began else None
+            self.turns, self.cards, self.steady = Counter(), [], able
+        if self.round:
+            self._count(view, passed)
+
+    def _count(self, view, passed):
+        if not passed:  # a removal, say, may hand the turn on
+            self.turns |= Counter(view.acting)
+            return
+        deck = next((block for block in view.scene.blocks if isinstance(block, CardBlock)), None)
+        self.turns.update(view.acting)
+        assert max(self.turns.values(), default=0) <= (2 if deck else 1), f"A turn was doubled: {self.turns}"
+        if deck:
+            assert view.card.id not in self.cards, f"{view.card.id} came up twice"
+            self.cards.append(view.card.id)
