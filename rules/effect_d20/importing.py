@@ -22,4 +22,5 @@ def completed(creature: Draft, record: Record) -> Draft:
         rest = [each for each in (*to_hit, *(portion.kind for portion in strike.damage), strike.text) if each]
         if rest or not dice:
             notes.append(f"{strike.name}: {', '.join(rest) or 'no damage given'}")
-    return creature | {"stats": stats, "sheet": {"weapons": weapons}, "notes": "\n".join(filter(None, notes))}
+    sheet = {"weapons": weapons} if weapons else {}
+    return creature | {"stats": stats, "sheet": sheet, "notes": "\n".join(filter(None, notes))}
