@@ -152,6 +152,26 @@ def test_a_row_is_rendered_once_for_all_phones(gm, monkeypatch):
     assert rendered.count("roster.row") == 1
 
 
+def test_compiled_templates_that_are_damaged_or_cannot_be_kept_cost_no_page(tmp_path, monkeypatch):
+    monkeypatch.setattr(frames.templates, "bytecode_cache", None)
+    monkeypatch.setattr(frames.templates, "cache", None)
+
+    def page():
+        return frames.templates.get_template("error.html").render(theme="dark", path="/", message="Lost")
+
+    expected = page()
+    frames.keep_compiled(tmp_path / "compiled")
+    assert page() == expected
+    files = list((tmp_path / "compiled").iterdir())
+    assert files
+    for length in (200, 20, 0):
+        for file in files:
+            file.write_bytes(file.read_bytes()[:length])
+        assert page() == expected
+    frames.keep_compiled(files[0] / "under a file")
+    assert page() == expected
+
+
 def test_the_player_page_is_at_most_30_kb_in_all(gm):
     phone = gm.phone(crowd(gm)[0])
     for _ in range(12):

@@ -1,12 +1,16 @@
 """A live page is regions of keyed fragments. Each is rendered once for all phones, and sent only when it changes."""
 
 import threading
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import msgspec
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from rules.core.blocks import Offer
@@ -14,6 +18,7 @@ from rules.core.values import plural
 from webui.pages import assets, drawing
 
 MAX_FRAGMENTS = 4_000
+MAX_REGIONS = 256
 
 Region = dict[str, Markup]  # by key, in order; each fragment is one element
 
@@ -29,6 +34,7 @@ templates.globals.update(asset=assets.url, draw=drawing, tap=drawing.tap, Offer=
 templates.filters.update(json=drawing.as_json, kind=lambda block: block.__struct_config__.tag)
 
 _fragments: dict[bytes, Markup] = {}
+_regions: dict[Hashable, tuple[Region, object]] = {}
 _rendering = threading.Lock()
 
 
@@ -54,11 +60,41 @@ def fragment(macro: str, *values: object) -> Markup:
     return html
 
 
+def unless_unchanged(subjects: Sequence[object], how: Hashable, build: Callable[[], Region]) -> Region:
+    """The same region for the same `subjects`, which are frozen and stay the same objects while they are unchanged."""
+    key = (how, *map(id, subjects))
+    if (known := _regions.get(key)) is None:
+        if len(_regions) >= MAX_REGIONS:
+            _regions.clear()
+        known = _regions[key] = (build(), subjects)  # they are kept, so that their ids stay their own
+    return known[0]
+
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Only ever a saving of time: a full disk or a file cut short by a power failure must not cost a page."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, EOFError, UnpicklingError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            Path(self.directory).mkdir(exist_ok=True)
+            super().dump_bytecode(bucket)
+
+
+def keep_compiled(folder: Path) -> None:
+    """Spares later starts the compiling of templates, which is most of the wait for the first page."""
+    templates.bytecode_cache = _CompiledTemplates(str(folder))
+
+
 def changes(sent: Frame | None, frame: Frame) -> dict[str, Any]:
     """What a page that shows `sent` needs in order to show `frame`. Empty if that is nothing."""
     message: dict[str, Any] = {}
     for name, region in frame.regions.items():
         before = sent.regions.get(name, {}) if sent else {}
+        if sent and (before is region or not (before or region)):
+            continue
         if html := {key: str(each) for key, each in region.items() if before.get(key) != each}:
             message.setdefault("html", {})[name] = html
         if sent is None or list(before) != list(region):

@@ -1,6 +1,7 @@
 """What each live page shows, as a function of the moment and of who looks."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -8,7 +9,7 @@ from rules.core.blocks import CardBlock, Offer, Prompt
 from rules.core.forms import Field
 from rules.core.values import PUBLIC, Viewer
 from rules.core.views import View
-from webui.host import Caller, Host, Moment
+from webui.host import Caller, Desk, Host, Moment
 from webui.pages import regions
 from webui.pages.frames import Frame, Region, fragment
 
@@ -23,8 +24,12 @@ Layout = Callable[[Host, Moment, Caller], Frame]
 
 def player(host: Host, moment: Moment, caller: Caller) -> Frame:
     """Even on the GM's own browser, this page holds only what the seats may see."""
-    view = moment.view(Viewer(seats=moment.viewer(caller).seats))
-    claims = moment.claims(caller)
+    return _seated(moment, moment.viewer(caller).seats, moment.claims(caller))  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=8)  # phones with no seat, which may be many, share a frame
+def _seated(moment: Moment, held: tuple[str, ...], claims: tuple[str, ...]) -> Frame:
+    view = moment.view(Viewer(seats=held))
     seats = [
         (c.id, c.name, "asked" if c.id in claims else "free" if c.id in view.free_seats else "taken")
         for c in view.combatants
@@ -39,7 +44,7 @@ def player(host: Host, moment: Moment, caller: Caller) -> Frame:
         "you": _you(moment, view) | regions.scene_offers(view),
         "seats": {"seats": fragment("you.seats", seats, bool(view.seats))},
         "panels": regions.recap(view) | regions.panels(view, view.panels),
-        "roster": regions.roster(view, (c for c in view.combatants if c.id in ordered or c.id not in view.seats)),
+        "roster": regions.roster(view, [c for c in view.combatants if c.id in ordered or c.id not in view.seats]),
         "log": regions.log(view.log[-PHONE_LOG_LINES:]),
     }
     return Frame(parts, regions.marks(view))
@@ -54,7 +59,7 @@ def _you(moment: Moment, view: View) -> Region:
     for c in sorted(mine, key=lambda c: (c.id not in owing, c.id not in acting)):
         prompt = prompts.get(c.id, Prompt(c.id, ""))
         region[f"p{c.id}"] = fragment("you.prompt", prompt, c.name, c.status, c.id in acting, len(mine) > 1)
-        region[c.id] = fragment("you.character", regions.outline(c), regions.can_attack(moment, c))
+        region[c.id] = fragment("you.character", c, regions.can_attack(moment, c))
     return region
 
 
@@ -66,17 +71,17 @@ def table(host: Host, moment: Moment, caller: Caller) -> Frame:
         "banners": regions.banners(view),
         "stage": regions.stage(view) or {"idle": fragment("stage.idle", "Scan the code to follow on your phone.")},
         "panels": regions.recap(view) | regions.panels(view, view.panels),
-        "roster": regions.roster(view, (c for c in view.combatants if not c.away), "roster.tile"),
+        "roster": regions.roster(view, [c for c in view.combatants if not c.away], "roster.tile"),
         "log": regions.log(view.log[-TABLE_LOG_LINES:]),
         "join": {"code": fragment("stage.join", moment.join_url)} if moment.join_url else {},
     }
     return Frame(parts, regions.marks(view))
 
 
-def _console(moment: Moment, view: View, **parts: Region) -> Frame:
+def _console(desk: Desk, view: View, **parts: Region) -> Frame:
     """What is on every page of the console, and `parts`."""
     does = "Flip a card" if _card(view) else "Move on" if view.scene else "Start a fight"
-    notices = {notice.key: fragment("console.notice", notice) for notice in moment.desk().notices}
+    notices = {notice.key: fragment("console.notice", notice) for notice in desk.notices}
     shared = {
         "masthead": regions.masthead(view),
         "banners": regions.banners(view) | notices,
@@ -90,27 +95,23 @@ def _console(moment: Moment, view: View, **parts: Region) -> Frame:
 
 
 def dock(host: Host, moment: Moment, caller: Caller) -> Frame:
-    return _console(moment, moment.view(moment.viewer(caller)))
+    return _console(moment.desk(), moment.view(moment.viewer(caller)))
 
 
 def fight(host: Host, moment: Moment, caller: Caller) -> Frame:
     view, desk = moment.view(moment.viewer(caller)), moment.desk()
-    notes = regions.places(view)
     party = [(c.id, c.name, c.away) for c in view.combatants if c.side == "party"]
     offers = [offer for offer in moment.offers(caller) if offer.main or offer.command["type"] == "end"]
     stage = regions.stage(view, name_actors=False) or {"idle": fragment("console.idle", desk.encounters[:3])}
     return _console(
-        moment,
+        desk,
         view,
         setup=_first_screen(host, moment, caller) if desk.first_visit and not view.combatants else {},
         owed=regions.owed(view),
         stage=stage | _actors(moment, view) | regions.scene_offers(view, main_only=view.round > 0),
         panels=regions.recap(view) | regions.panels(view, view.panels),
         tools={"tools": fragment("console.tools", offers, view.paused)},
-        roster={
-            c.id: fragment("roster.command_row", regions.outline(c), notes.get(c.id, ""), regions.can_attack(moment, c))
-            for c in view.combatants
-        },
+        roster=regions.command_roster(moment, view),
         present={"present": fragment("console.present", party)} if party else {},
         log=regions.log(view.log),
     )
@@ -143,12 +144,12 @@ def _first_screen(host: Host, moment: Moment, caller: Caller) -> Region:
 
 def prep(host: Host, moment: Moment, caller: Caller) -> Frame:
     encounters = {each.id: fragment("console.entry", each) for each in moment.desk().encounters}
-    return _console(moment, moment.view(moment.viewer(caller)), encounters=encounters)
+    return _console(moment.desk(), moment.view(moment.viewer(caller)), encounters=encounters)
 
 
 def log(host: Host, moment: Moment, caller: Caller) -> Frame:
     view = moment.view(moment.viewer(caller))
-    return _console(moment, view, log=regions.log(host.log(caller, LOG_PAGE_LINES)), panels=regions.recap(view))
+    return _console(moment.desk(), view, log=regions.log(host.log(caller, LOG_PAGE_LINES)), panels=regions.recap(view))
 
 
 def settings(host: Host, moment: Moment, caller: Caller) -> Frame:
@@ -156,7 +157,7 @@ def settings(host: Host, moment: Moment, caller: Caller) -> Frame:
     offers: list[Offer] = [replace(o, main=False) for o in moment.offers(caller) if o.group in SETTINGS_GROUPS]
     game = {"game": fragment("console.game", view.game, offers)}
     join = {"join": fragment("console.screens", moment.join_url)}
-    return _console(moment, view, panels=game | regions.panels(view, moment.desk().panels) | join)
+    return _console(moment.desk(), view, panels=game | regions.panels(view, moment.desk().panels) | join)
 
 
 OPEN: dict[str, Layout] = {"player": player, "table": table}

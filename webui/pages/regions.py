@@ -1,15 +1,17 @@
 """The regions that several pages share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
+from markupsafe import Markup
 from msgspec.structs import replace
 
 from rules.core.blocks import CardBlock, OrderBlock
 from rules.core.views import CombatantView, LogLine, SceneView, View
 from webui.host import Moment
 from webui.pages import assets
-from webui.pages.frames import Region, fragment
+from webui.pages.frames import Region, fragment, unless_unchanged
 
 
 def marks(view: View) -> dict[str, Any]:
@@ -67,20 +69,28 @@ def places(view: View) -> dict[str, str]:
     return {place.who: place.note for block in blocks if isinstance(block, OrderBlock) for place in block.places}
 
 
-def outline(c: CombatantView) -> CombatantView:
-    """Without what only its sheet shows, so that a change there costs no row."""
-    return replace(c, stats=None, sheet=None, notes="", player_notes="")
-
-
-def roster(view: View, combatants: Iterable[CombatantView], macro: str = "roster.row") -> Region:
+def roster(view: View, combatants: Sequence[CombatantView], macro: str = "roster.row") -> Region:
     notes = places(view)
-    return {c.id: fragment(macro, outline(c), notes.get(c.id, "")) for c in combatants}
+    return unless_unchanged(
+        combatants,
+        (macro, *notes.items()),
+        lambda: {c.id: fragment(macro, c, notes.get(c.id, "")) for c in combatants},
+    )
+
+
+def command_roster(moment: Moment, view: View) -> Region:
+    notes, everyone = places(view), view.combatants
+    return unless_unchanged(
+        everyone,
+        (view.system, *notes.items()),
+        lambda: {c.id: fragment("roster.command_row", c, notes.get(c.id, ""), can_attack(moment, c)) for c in everyone},
+    )
 
 
 def can_attack(moment: Moment, c: CombatantView) -> bool:
     """With no stats entered, an attack would only ask for them, so it stays out of sight."""
-    entered = set(c.stats or ()) - {"initiative"}
-    return "attack" in moment.game.codec.commands and bool(entered) and c.status == "up" and not c.away
+    entered = c.stats is not None and len(c.stats) > ("initiative" in c.stats)
+    return entered and c.status == "up" and not c.away and "attack" in moment.game.codec.commands
 
 
 def panels(view: View, scenes: Sequence[SceneView]) -> Region:
@@ -95,10 +105,17 @@ def recap(view: View) -> Region:
 
 
 def log(lines: Sequence[LogLine]) -> Region:
-    return {line.id: fragment("stage.line", line.text) for line in reversed(lines)}
+    return {line.id: _line(line.text) for line in reversed(lines)}
+
+
+@lru_cache(maxsize=1_000)
+def _line(text: str) -> Markup:
+    return Markup("<li>{}</li>").format(text)
 
 
 def owed(view: View) -> Region:
+    if not view.owed:
+        return {}
     named, region = names(view), {}
     elsewhere = {c.id for c in view.combatants if c.side == "party"} - {*view.free_seats, *view.seats}
     for each in view.owed:
