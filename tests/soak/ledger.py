@@ -15,7 +15,8 @@ def _able(moment):
     """Those who are owed a turn. A spotlight goes round the party alone."""
     look = moment.look(PUBLIC)
     sides = ("party",) if isinstance(look.focus, Spotlight) else ("party", "ally", "foe")
-    return {(c.id, c.side) for c in look.cast if c.active and not c.surprised and c.side in sides}
+    cast = filter(getattr(look.game, "takes_turns", None), look.cast)  # objects and vehicles do not
+    return {(c.id, c.side) for c in cast if c.active and not c.surprised and c.side in sides}
 
 
 class Ledger:

@@ -1,0 +1,62 @@
+"""The docs' examples run, and their links lead somewhere."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import rules
+from rules import games
+from tests import needs
+from tests.live import serving
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def example(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)[1]
+
+
+def test_the_first_script_says_what_its_comments_say(gm, tmp_path):
+    script = example("docs/api.md", "sh").replace("localhost:8080", f"127.0.0.1:{gm.port}")
+    needs.program("curl")
+    environment = os.environ | {"DIR": str(tmp_path / "data"), "no_proxy": "*"}
+    answers = subprocess.check_output([needs.program("sh"), "-c", script], env=environment, text=True).splitlines()
+    comments = re.findall(r"^# (.*)", script, re.M)
+    assert [comment in answer for comment, answer in zip(comments, answers, strict=True)] == [True] * 4, answers
+
+
+def test_the_fifth_game_plays_on_the_box_and_the_pages(tmp_path, monkeypatch):
+    (package := tmp_path / "star_duel").mkdir()
+    (package / "game.py").write_text(example("docs/new-game.md", "python"), "utf-8")
+    monkeypatch.setattr(rules, "__path__", [*rules.__path__, str(tmp_path)])
+    monkeypatch.setitem(games.TITLES, "star-duel", "Star Duel")
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    with serving(tmp_path / "data", sample="star-duel") as gm:
+        kira, rival = gm.add("Kira", "party", stats={"nerve": 1}), gm.add("Rival", health=5)
+        idle = gm.get("/api/box/oled.png").body
+        gm.post("/api/box/press", {"button": "next"})
+        phone = gm.phone(kira)
+        assert ("shoot" in phone.get("/").text, gm.get("/gm").status) == (True, 200)
+        assert gm.get("/api/box/oled.png").body != idle
+        phone.do("attack", who=kira, target=rival, dice={"attack": [3], "damage": [5]})
+        phone.do("next")
+        view = gm.state()
+        assert (view["round"], view["acting"], view["combatants"][1]["status"]) == (2, [kira], "out")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    broken = []
+    for path, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]*)#?([^)"]*)[)"]', page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M) if anchor and target.exists() else []
+        if not target.exists() or (
+            anchor and anchor not in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+        ):
+            broken.append((path, anchor))
+    assert broken == []
