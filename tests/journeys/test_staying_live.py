@@ -14,7 +14,7 @@ SLEEP = """asleep => {
 }"""
 
 
-def test_two_edits_at_once_both_count_and_typing_outlives_updates(room):
+def test_fault_8_two_edits_at_once_both_count_and_typing_outlives_updates(room):
     table = room(sample="galactic-adventures")
     gm, kira = table.gm(), table.player("Kira")
     gm.open("Kira").tap("Stats").fill({"Aim": 9, "Credits": ""})
@@ -27,7 +27,7 @@ def test_two_edits_at_once_both_count_and_typing_outlives_updates(room):
     assert (c["stats"]["aim"], c["stats"]["agility"], "credits" in c["stats"], c["health"]) == (9, 7, False, 19)
 
 
-def test_two_people_pressing_next_skip_no_turn(room):
+def test_fault_8_two_people_pressing_next_skip_no_turn(room):
     table = room(sample="galactic-adventures")
     gm = table.gm()
     gm.page.evaluate(SLEEP, True)  # its Next is then for a turn that someone else has ended
@@ -37,7 +37,7 @@ def test_two_people_pressing_next_skip_no_turn(room):
     assert table.api.state()["card"] == card
 
 
-def test_a_phone_says_when_it_is_stale_rejoins_and_alerts_once(tmp_path, chromium):
+def test_fault_9_a_phone_says_when_it_is_stale_rejoins_and_alerts_once(tmp_path, chromium):
     data = tmp_path / "kept"
     with serving(data, sample="galactic-adventures") as api:
         table = Table(chromium, api)

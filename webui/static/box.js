@@ -4,7 +4,9 @@ import { complain, post } from "./send.js";
 
 const HOLD_MS = 600;
 const panel = one("#oled");
-let frames, retry, presses = Promise.resolve();
+let frames,
+  retry,
+  presses = Promise.resolve();
 
 const redraw = () => (panel.src = `/api/box/oled.png?at=${performance.now()}`);
 

@@ -19,6 +19,7 @@ export const emit = (name, detail) => document.dispatchEvent(new CustomEvent(nam
 export const on = (name, listener) => document.addEventListener(name, listener);
 
 // What is being typed, ticked or unfolded outlives an update.
-const mayChange = (name, element) => name !== "open" && !(["value", "checked"].includes(name) && element.matches("input, textarea"));
+const mayChange = (name, element) =>
+  name !== "open" && !(["value", "checked"].includes(name) && element.matches("input, textarea"));
 export const morph = (element, html, morphStyle) =>
   Idiomorph.morph(element, html, { morphStyle, callbacks: { beforeAttributeUpdated: mayChange } });

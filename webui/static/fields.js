@@ -10,7 +10,8 @@ const chosen = (field) =>
     .map((chip) => JSON.parse(chip.dataset.value))
     .sort((a, b) => order(field).indexOf(a) - order(field).indexOf(b));
 const items = (field) => [...one("[data-items]", field).children];
-const inside = (holder) => all("[data-name]", holder).filter((field) => field.parentNode.closest("[data-fields]") === holder);
+const inside = (holder) =>
+  all("[data-name]", holder).filter((field) => field.parentNode.closest("[data-fields]") === holder);
 const lacks = (holder) => inside(holder).find((field) => "required" in field.dataset && read(field) === undefined);
 const text = (field) => typed(field) || ("nullable" in field.dataset || "required" in field.dataset ? undefined : "");
 
@@ -26,7 +27,13 @@ const readers = {
     if (!typed(field)) return chosen(field)[0];
     return one("[type=number]", field) ? Number(typed(field)) : typed(field);
   },
-  several: (field) => [...chosen(field), ...typed(field).split(",").map((word) => word.trim()).filter(Boolean)],
+  several: (field) => [
+    ...chosen(field),
+    ...typed(field)
+      .split(",")
+      .map((word) => word.trim())
+      .filter(Boolean),
+  ],
   list: (field) => (typed(field).match(/-?\d+/g) ?? ("nullable" in field.dataset ? undefined : []))?.map(Number),
   numbers: (field) =>
     Object.fromEntries(
@@ -75,7 +82,8 @@ export function missing(holder) {
       const found = missing(one("[data-fields]", field));
       if (found) return found;
     }
-    const row = field.dataset.kind === "rows" && items(field).find((item) => item.touched && lacks(one("[data-fields]", item)));
+    const row =
+      field.dataset.kind === "rows" && items(field).find((item) => item.touched && lacks(one("[data-fields]", item)));
     if (row) return lacks(one("[data-fields]", row));
   }
   return lacks(holder);
@@ -98,8 +106,12 @@ export function pick(chip) {
 
 on("input", ({ target }) => {
   const item = target.closest(".item");
-  if (item) item.touched = all("input:not([type=checkbox]), textarea", item).some((input) => input.value !== input.defaultValue);
-  if (target.matches("[data-kind=choice] input")) for (const chip of all("[data-value]", target.closest("[data-kind]"))) press(chip, false);
+  if (item)
+    item.touched = all("input:not([type=checkbox]), textarea", item).some(
+      (input) => input.value !== input.defaultValue,
+    );
+  if (target.matches("[data-kind=choice] input"))
+    for (const chip of all("[data-value]", target.closest("[data-kind]"))) press(chip, false);
 });
 
 actions.toggle = (button) => press(button, !pressed(button));

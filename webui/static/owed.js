@@ -30,7 +30,8 @@ function choose(button) {
   one("#pad").hidden = !ask;
   if (!ask) return;
   draw();
-  if (isGm && document.activeElement === document.body) one("#pad-number:not([hidden]) input")?.focus({ preventScroll: true });
+  if (isGm && document.activeElement === document.body)
+    one("#pad-number:not([hidden]) input")?.focus({ preventScroll: true });
 }
 
 function draw() {
@@ -39,8 +40,11 @@ function draw() {
   const keys = ask.options.map((option) => key(option, () => answer({ choices: { [ask.key]: option } })));
   for (let face = 1; die?.sides <= MOST_KEYS && face <= die.sides; face++) keys.push(key(face, () => rolled(face)));
   const sofar = faces.length ? `${faces.join(" + ")}. ` : "";
-  const wanted = die ? `${sofar}${die.again ? "It explodes: roll that" : "What shows on the"} d${die.sides}${die.again ? " again." : "?"}` : "";
-  one("#pad-says").textContent = wanted || (byTotal ? "The total, bonus included:" : keys.length ? "Choose:" : "The number:");
+  const wanted = die
+    ? `${sofar}${die.again ? "It explodes: roll that" : "What shows on the"} d${die.sides}${die.again ? " again." : "?"}`
+    : "";
+  one("#pad-says").textContent =
+    wanted || (byTotal ? "The total, bonus included:" : keys.length ? "Choose:" : "The number:");
   one("#pad-keys").replaceChildren(...keys);
   one("#pad-keys").className = die ? `faces d${die.sides}` : "menu";
   one("#pad-number").hidden = keys.length > 0;
@@ -89,7 +93,9 @@ submits.number = (form) => {
 };
 actions.rollForMe = () => answer({ auto: true, keys: [ask.key] });
 actions.rollAll = async () => {
-  const rolls = asks().map((button) => JSON.parse(button.dataset.ask)).filter(({ pools }) => pools.length);
+  const rolls = asks()
+    .map((button) => JSON.parse(button.dataset.ask))
+    .filter(({ pools }) => pools.length);
   for (const owed of new Set(rolls.map((each) => each.owed))) await send({ type: "answer", owed, auto: true });
 };
 actions.padMode = () => ((byTotal = !byTotal), draw());

@@ -30,12 +30,19 @@ function mark(line) {
   const picked = all(".picked", line.parentNode);
   const ends = picked.length === 1 ? [picked[0], line].map((each) => lines.indexOf(each)) : [lines.indexOf(line)];
   const clears = picked.includes(line);
-  lines.forEach((each, at) => each.classList.toggle("picked", !clears && at >= Math.min(...ends) && at <= Math.max(...ends)));
+  lines.forEach((each, at) =>
+    each.classList.toggle("picked", !clears && at >= Math.min(...ends) && at <= Math.max(...ends)),
+  );
 }
 
 actions.copyLog = () => {
   const lines = one(".log .picked") ? all(".log .picked") : all(".log li");
-  copy(lines.reverse().map((line) => line.textContent).join("\n"));
+  copy(
+    lines
+      .reverse()
+      .map((line) => line.textContent)
+      .join("\n"),
+  );
 };
 
 actions.theme = () => {

@@ -14,14 +14,22 @@ function find() {
   const words = plain(search.value).split(" ").filter(Boolean);
   const every = topics.flatMap(({ parts }) => parts);
   const named = every.find((part) => plain(one("strong", part)?.textContent ?? "?") === words.join(" "));
-  const held = (heading, part) => words.filter((word) => plain(`${heading?.textContent ?? ""} ${part.textContent}`).includes(word)).length;
-  const most = Math.max(Math.min(words.length, 1), ...topics.flatMap(({ heading, parts }) => parts.map((part) => held(heading, part))));
+  const held = (heading, part) =>
+    words.filter((word) => plain(`${heading?.textContent ?? ""} ${part.textContent}`).includes(word)).length;
+  const most = Math.max(
+    Math.min(words.length, 1),
+    ...topics.flatMap(({ heading, parts }) => parts.map((part) => held(heading, part))),
+  );
   for (const { heading, parts } of topics) {
     for (const part of parts) part.hidden = named ? part !== named : held(heading, part) < most;
     if (heading) heading.hidden = parts.every((part) => part.hidden);
   }
   const count = every.filter((part) => !part.hidden).length;
-  one("#rule-count").textContent = !words.length ? "" : count ? `${count} found` : "Nothing matches. Try one shorter word.";
+  one("#rule-count").textContent = !words.length
+    ? ""
+    : count
+      ? `${count} found`
+      : "Nothing matches. Try one shorter word.";
   scrollTo(0, 0);
 }
 

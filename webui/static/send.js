@@ -15,7 +15,9 @@ export async function post(address, body, tries = 2) {
   try {
     const how = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
     const response = await fetch(address, { ...how, signal: AbortSignal.timeout?.(PATIENCE_MS) });
-    return response.headers.get("Content-Type").includes("json") ? await response.json() : { html: await response.text() };
+    return response.headers.get("Content-Type").includes("json")
+      ? await response.json()
+      : { html: await response.text() };
   } catch {
     if (tries > 1) return await post(address, body, tries - 1);
     return { error: { message: "The box did not answer. Check the Wi-Fi, and look at the log before trying again." } };
@@ -49,7 +51,8 @@ export function copy(text) {
   toast([copied ? "Copied." : "This browser would not copy. Select the text instead."], copied ? "good" : "bad");
 }
 
-actions.copy = (button) => copy(`${one("h3", button.parentNode).textContent}: ${one("p", button.parentNode).textContent}`);
+actions.copy = (button) =>
+  copy(`${one("h3", button.parentNode).textContent}: ${one("p", button.parentNode).textContent}`);
 
 // Resolves to the numbers typed, by key, or to null if the person backs out.
 function query(text, label, needs = []) {
@@ -75,7 +78,10 @@ function query(text, label, needs = []) {
 // Resolves to the box's answer, or to null if nothing was done.
 export async function send(command, form) {
   if (OF_A_TURN.includes(command.type)) command = { turn: marks.turn, ...command };
-  const answer = await post("/api/commands", { ...command, request_id: crypto.getRandomValues(new Uint32Array(3)).join("-") });
+  const answer = await post("/api/commands", {
+    ...command,
+    request_id: crypto.getRandomValues(new Uint32Array(3)).join("-"),
+  });
   const { code, message, needs } = answer.error ?? {};
   if (!answer.error) {
     toast(OF_A_TURN.includes(command.type) ? [] : (answer.events ?? []).map((event) => event.text));
@@ -84,7 +90,11 @@ export async function send(command, form) {
   }
   if (code === "rule" && isGm) return (await query(message, "Do it anyway")) && send({ ...command, force: true }, form);
   if (code === "missing_stat" && needs?.length) {
-    const typed = await query("This needs numbers that are not entered yet. They are kept for next time.", "Go on", needs);
+    const typed = await query(
+      "This needs numbers that are not entered yet. They are kept for next time.",
+      "Go on",
+      needs,
+    );
     return typed && send({ ...command, choices: { ...command.choices, ...typed } }, form);
   }
   complain(message, form);

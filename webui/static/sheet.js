@@ -17,7 +17,10 @@ export async function open(name, wanted, refresh) {
   if (!sheet.open) sheet.showModal();
   const form = one("[data-submit=form]", sheet);
   const first = form && one("[data-name]:not([data-kind=group])", form);
-  (one("[autofocus]", sheet) ?? (first?.matches("[data-required]:is(.text, .dice, .number)") ? one("input", first) : sheet)).focus();
+  (
+    one("[autofocus]", sheet) ??
+    (first?.matches("[data-required]:is(.text, .dice, .number)") ? one("input", first) : sheet)
+  ).focus();
   if (form) {
     form.opened = values(one("[data-fields]", form));
     preview(form);
@@ -30,7 +33,10 @@ actions.close = () => {
 };
 sheet.tabIndex = -1;
 // A stray tap beside a form must not throw away what was typed into it.
-sheet.addEventListener("mousedown", (event) => event.target === sheet && !one("form[data-edited]", sheet) && actions.close());
+sheet.addEventListener(
+  "mousedown",
+  (event) => event.target === sheet && !one("form[data-edited]", sheet) && actions.close(),
+);
 sheet.addEventListener("close", () => sheet.open || sheet.replaceChildren());
 
 async function finish(command, form) {
@@ -75,6 +81,7 @@ async function preview(form) {
 
 on("input", ({ target }) => {
   target.closest("[data-submit=form]")?.toggleAttribute("data-edited", true);
+  if (sheet.contains(target)) one(".problem", sheet).replaceChildren();
   const form = target.closest("[data-previews]");
   clearTimeout(typing);
   if (form) typing = setTimeout(preview, 120, form);
@@ -85,7 +92,8 @@ on("input", ({ target }) => {
 });
 
 submits.form = (form) => {
-  if ("patch" in form.dataset && !Object.keys(changes(one("[data-fields]", form), form.opened)).length) return actions.close();
+  if ("patch" in form.dataset && !Object.keys(changes(one("[data-fields]", form), form.opened)).length)
+    return actions.close();
   return complete(form) && finish(draft(form), form);
 };
 
@@ -97,7 +105,15 @@ submits.health = (form, button) => {
   const { kind, soak } = values(holder);
   const how = (target) => (button.value === "damage" ? { kind, soak: Boolean(soak) && "tough" in target.dataset } : {});
   const amount = Number(form.amount.value);
-  const commands = targets.map((target) => ({ type: button.value, who: target.dataset.target, amount, ...how(target) }));
+  const commands = targets.map((target) => ({
+    type: button.value,
+    who: target.dataset.target,
+    amount,
+    ...how(target),
+  }));
   const alike = commands.every((command) => command.soak === commands[0].soak);
-  return finish(alike ? { ...commands[0], also: commands.slice(1).map(({ who }) => who) } : { type: "batch", commands }, form);
+  return finish(
+    alike ? { ...commands[0], also: commands.slice(1).map(({ who }) => who) } : { type: "batch", commands },
+    form,
+  );
 };

@@ -9,6 +9,7 @@ function fit() {
   }
 }
 
-actions.fullscreen = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.());
+actions.fullscreen = () =>
+  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.();
 on("live", fit);
 addEventListener("resize", fit);

@@ -39,14 +39,18 @@ function tick() {
 on("live", ({ detail }) => {
   const mine = one("[data-mine]");
   document.title = mine ? `▶ Your turn · ${title}` : title;
-  if (detail.turned) one("#announcer").textContent = all(".stage [data-say], [data-mine] h2").map((each) => each.innerText).join(". ");
+  if (detail.turned)
+    one("#announcer").textContent = all(".stage [data-say], [data-mine] h2")
+      .map((each) => each.innerText)
+      .join(". ");
   if (mine && sessionStorage.announced !== marks.turn) {
     sessionStorage.announced = marks.turn;
     if (navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.([120, 60, 120]);
     if (localStorage.sound) chime();
   }
   const news = detail.turned || !one(".player, .bridge") ? [] : all(".log li").slice(0, detail.news);
-  if (news[0]?.getBoundingClientRect().bottom > innerHeight - 120) toast(news.reverse().map((line) => line.textContent));
+  if (news[0]?.getBoundingClientRect().bottom > innerHeight - 120)
+    toast(news.reverse().map((line) => line.textContent));
   clearInterval(ticking);
   if (marks.timer_s) ticking = setInterval(tick, 500);
   tick();
