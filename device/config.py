@@ -30,9 +30,9 @@ class Server(Section, frozen=True):
 
 class Hall(Section, frozen=True):
     redis_url: Text | None = None
-    table_name: (
-        Annotated[str, Meta(min_length=1, max_length=80, description="up to 80 characters in quotes")] | None
-    ) = None
+    table_name: Annotated[str, Meta(min_length=1, max_length=80, description="1 to 80 characters in quotes")] | None = (
+        None
+    )
 
 
 class Config(Wiring, frozen=True):

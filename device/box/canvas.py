@@ -85,15 +85,33 @@ class Canvas:
         font = _holding(area, text, fonts) or fonts[-1]
         self.lines(area, wrap(text, font, area.width), font, align)
 
-    def names(self, area: Area, names: Sequence[str], among: tuple[str, ...], align: Align = "left") -> None:
-        """As large as they will go: a line each, or several for a name that is alone."""
-        if len(names) == 1 and (font := _holding(area, names[0], HEADLINES)):
-            self.lines(area, wrap(names[0], font, area.width), font, align)
+    def names(
+        self,
+        area: Area,
+        names: Sequence[str],
+        among: tuple[str, ...],
+        align: Align = "left",
+        fonts: Sequence[Font] = HEADLINES,
+    ) -> None:
+        """As large as they will go. One alone may take several lines; many take two columns, or else pages."""
+        if len(names) == 1 and (alone := _holding(area, names[0], fonts)):
+            self.lines(area, wrap(names[0], alone, area.width), alone, align)
             return
-        for font in HEADLINES:
-            if _tall_enough(area, font, len(names)) and all(font.width(name) <= area.width for name in names):
-                break
+        for font in fonts:
+            if _tall_enough(area, font, len(names)) and max(map(font.width, names)) <= area.width:
+                self.lines(area, names, font, align)
+                return
+        font = fonts[-1]
         fit = max(1, (area.height - font.cap) // font.line + 1)
+        if fit < len(names) <= 2 * fit:
+            half = -(-len(names) // 2)
+            columns = [*sorted(names, key=font.width, reverse=True), ""]
+            left, right = columns[:half], columns[half : 2 * half]
+            indent = font.width(left[0]) + 8
+            if indent + font.width(right[0]) <= area.width:
+                self.lines(area, left, font)
+                self.lines(area.inset(left=indent), right, font)
+                return
         shown = self.page(names, fit)
         paged = len(shown) < len(names)
         width = area.width - 4 * paged

@@ -71,8 +71,10 @@ def _turns() -> Iterator[tuple[str, Screen]]:
     yield "A card", showing(_card("2"), "Tam")
     yield "With a bonus", showing(_card("5-7", bonus=True), "Kira Oduya")
     yield "Six drones", showing(_card("3", red=True), *FOES[:6])
+    crew = replace(VIEW, combatants=tuple(replace(CAST[0], id=n, name=n) for n in ("Kira", "Oduya", "Vesh", "Tam")))
+    yield "A side card", showing(_card("ALL"), *(c.id for c in crew.combatants), view=crew)
     yield "A side card, paged", showing(_card("ALL"), *PARTY)
-    yield "Long names stay distinct", showing(_card("11-14", red=True, bonus=True), *FOES[6:8], FOES[1])
+    yield "Long names", showing(_card("11-14", red=True, bonus=True), *FOES[6:8], FOES[1])
     yield "Accents and Cyrillic", showing(_card("4"), PARTY[2], PARTY[4], status=Status(left_s=42))
     yield "Cards passed over", showing(_card("5-7", passed=2), "Kira Oduya", status=Status(faulty=True))
     yield "Nobody acts, paused", showing(_card("1", red=True), status=Status(paused=True))
@@ -82,7 +84,7 @@ def _turns() -> Iterator[tuple[str, Screen]]:
     prone = replace(CAST[0], conditions=(ConditionView("", "Prone", "2 rounds"),))
     yield "Rolled initiative", showing(order, "Tam")
     yield "With a condition", showing(order, prone.id, view=replace(VIEW, combatants=(prone, *CAST[1:])))
-    yield "The longest name, out of time", showing(order, FOES[-1], status=Status(left_s=0))
+    yield "Longest name, time up", showing(order, FOES[-1], status=Status(left_s=0))
 
 
 def _scenes() -> Iterator[tuple[str, Screen]]:

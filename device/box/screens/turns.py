@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from device.box.canvas import Area, Canvas
-from device.box.font import BODY, BOLD, HUGE, LARGE, SMALL, WIDE
+from device.box.font import BODY, BOLD, HEADLINES, HUGE, LARGE, SMALL, WIDE
 from device.box.screens.heading import Status, corner, heading
 from device.box.words import gather, shorten
 from rules.core.blocks import CardBlock, DeckCard, OrderBlock
@@ -91,31 +91,33 @@ def order(canvas: Canvas, block: OrderBlock, view: View, status: Status) -> None
         column, stage = stage.inset(left=168), stage.inset(right=96)
         canvas.box(Area(column.x - 4, column.y, 1, column.height))
         canvas.text(column._replace(height=7), "next", SMALL)
-        for number, c in enumerate(coming[:3]):
+        for number, name in enumerate(coming[:3]):
             font = BODY if number else BOLD
             row = Area(column.x, 24 + 14 * number, column.width, 11)
-            canvas.text(row, shorten(c.name, cast, font, row.width), font)
+            canvas.text(row, shorten(name, cast, font, row.width), font)
     elif coming:
         row, stage = stage.inset(top=41), stage.inset(bottom=12)
         row = row.inset(left=canvas.text(row, "next", SMALL) + 4)
-        canvas.text(row, shorten(coming[0].name, cast, BODY, row.width))
+        canvas.text(row, shorten(coming[0], cast, BODY, row.width))
     if not acting:
         canvas.prose(stage, "Nobody acts" if block.places else "Ready", (LARGE,), "centre")
         return
     if len(acting) == 1 and (troubles := _troubles(acting[0])):
         canvas.fitted(stage.inset(top=stage.height - 10), canvas.page(troubles, 1)[0], (BODY, SMALL), "centre")
         stage = stage.inset(bottom=11)
-    canvas.names(stage.inset(bottom=2), gather(c.name for c in acting), cast, "centre")
+    # The largest type would span five of the panel's eight pages, and double what each turn costs on the bus.
+    canvas.names(stage.inset(bottom=2), gather(c.name for c in acting), cast, "centre", HEADLINES[1:])
 
 
-def _coming(block: OrderBlock, view: View) -> list[CombatantView]:
+def _coming(block: OrderBlock, view: View) -> list[str]:
     """Whoever is next, and those who follow them in the order."""
     places = [place.who for place in block.places]
+    first = gather(c.name for c in _named(view, block.next))
     if not block.next or block.next[-1] not in places:
-        return _named(view, block.next)
+        return first
     after = places.index(block.next[-1]) + 1
     later = _named(view, (who for who in places[after:] + places[:after] if who not in block.next + view.acting))
-    return _named(view, block.next) + [c for c in later if c.status in ("up", "dying") and not c.away]
+    return first + [c.name for c in later if c.status in ("up", "dying") and not c.away]
 
 
 def _troubles(c: CombatantView) -> list[str]:

@@ -31,8 +31,9 @@ def drawn(screen, size=(128, 64), beat=0):
     ("name", "texts"),
     [
         ("With a bonus", ["Kira", "Oduya", "5-7", "BLUE", "BONUS", "4/10"]),
+        ("A side card", ["Kira", "Oduya", "Vesh", "Tam", "MINOR OR"]),
         ("Six drones", ["Security", "Drone 1-6", "RED"]),
-        ("Long names stay distinct", ["Alpha", "Beta"]),
+        ("Long names", ["Alpha", "Beta"]),
         ("Accents and Cyrillic", ["Zoë Ångström", "Михаил Жуков", "0:42"]),
         ("Cards passed over", ["1-4", "8+"]),
         ("With a condition", ["Kira Oduya", "Prone, 2 rounds", "next", "Security"]),
