@@ -1,6 +1,5 @@
 """Wires the daemon to the box and the pages, and takes them apart again in the opposite order."""
 
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -11,9 +10,11 @@ from device.box import Box
 from device.config import Config
 from device.daemon import Daemon
 from device.files.porter import Porter
-from device.folder import CannotStart, Folder
+from device.folder import Folder
+from device.lifetime import listen
 from webui.app import create_app
-from webui.server import Server, listen
+from webui.pages.frames import keep_compiled
+from webui.server import Server
 from webui.streams import Slots
 
 
@@ -35,12 +36,7 @@ def assemble(
     with ExitStack() as stack:
         folder = Folder(data)
         stack.callback(folder.release)
-        try:
-            listener = stack.enter_context(listen(host, config.server.port))
-        except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-            where = f"{host} port {config.server.port}"
-            raise CannotStart(f"Cannot listen on {where}: {cause}. Choose another --port or --host.") from None
+        listener = stack.enter_context(listen(host, config.server.port))
         port = listener.getsockname()[1]
         local_url = address.url("localhost" if host in ("", "0.0.0.0", "::") else host, port)
         folder.announce(local_url)
@@ -61,6 +57,7 @@ def assemble(
         box.start()
 
         names, max_streams = {*address.own_names(), host, *config.server.names}, config.server.max_streams
+        keep_compiled(folder.path / "cache")
         app = create_app(daemon, box, porter, names, max_streams)
         server = Server(app, listener, max_streams)
         server.start()

@@ -2,8 +2,6 @@
 
 import logging
 import secrets
-import signal
-import sys
 import tempfile
 import threading
 from collections.abc import Callable
@@ -118,10 +116,9 @@ def _serve(
     from device.assembly import assemble
     from device.config import ConfigError, load
     from device.folder import CannotStart, share_token
+    from device.lifetime import catch_stop
 
-    stopping = threading.Event()
-    for signum in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(signum, lambda *_: stopping.set())
+    wait_for_stop = catch_stop()
     try:
         settings = load(config)
         flags = {name: value for name, value in (("host", host), ("port", port)) if value is not None}
@@ -135,7 +132,6 @@ def _serve(
             click.echo(f"  GM       {url}gm{pairing}\n  Box      {url}box{pairing}\n  Data     {data}")
             if browser:
                 threading.Thread(target=click.launch, args=(f"{url}box{pairing}",), daemon=True).start()
-            while not stopping.wait(1 if sys.platform == "win32" else None):  # Windows handles Ctrl+C between waits
-                pass
+            wait_for_stop()
     except (CannotStart, ConfigError) as error:
         raise click.ClickException(str(error)) from None

@@ -14,15 +14,6 @@ from webui.streams import KEPT_FOR_GM
 
 SPARE_THREADS = 12  # for pages and commands while every stream is taken
 MAX_BODY_BYTES = 64 * 2**20  # well past any of our own limits, so that the refusal is ours and names them
-DEAD_PEER_MS = 20_000
-
-
-def listen(host: str, port: int) -> socket.socket:
-    """Raises `OSError` if the address cannot be had."""
-    listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    if hasattr(socket, "TCP_USER_TIMEOUT"):  # a phone that has walked away sends no goodbye
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, DEAD_PEER_MS)
-    return listener
 
 
 class Server:

@@ -77,7 +77,7 @@ def _summary(game: AnyGame, creature: Draft) -> dict[str, Any]:
     """As `starturn import --json` prints it."""
     stats, sheet = game.checked_stats(creature.get("stats", {})), creature.get("sheet") or {}
     attacks = [
-        _present(name=each.name, bonus=each.bonus, damage="+".join(p.dice for p in each.damage).replace("+-", "-"))
+        _present(name=each.name, bonus=each.bonus, damage=each.dice)
         for each in game.strikes(convert(sheet, game.sheet))
     ]
     return _present(

@@ -5,14 +5,14 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from device import address
-from device.folder import CannotStart
 from device.hall import wire
 from device.hall.follower import Follower
 from device.hall.link import Link, Unreachable
+from device.lifetime import listen
 from rules.core.refusals import NotSaved
 from webui.hall.app import create_app
 from webui.hall.board import Announcement, Board
-from webui.server import Server, listen
+from webui.server import Server
 
 MAX_STREAMS = 64
 
@@ -29,11 +29,7 @@ def assemble(redis_url: str, host: str, port: int, token: str, names: Collection
     """Raises `CannotStart` or `Unusable`. Redis need not be up yet."""
     with ExitStack() as stack:
         link = stack.enter_context(Link(redis_url))
-        try:
-            listener = stack.enter_context(listen(host, port))
-        except OSError as error:
-            where = f"{host} port {port}"
-            raise CannotStart(f"Cannot listen on {where}: {error.strerror}. Choose another --port or --host.") from None
+        listener = stack.enter_context(listen(host, port))
 
         def announce(announcement: Announcement) -> None:
             try:

@@ -1,9 +1,6 @@
 """`starturn hall`."""
 
 import secrets
-import signal
-import sys
-import threading
 
 import click
 
@@ -24,19 +21,17 @@ def hall(redis: str, host: str, port: int, names: tuple[str, ...], token: str | 
     from device.folder import CannotStart
     from device.hall.assembly import assemble
     from device.hall.link import Unusable
+    from device.lifetime import catch_stop
 
     if token is not None and len(token.strip()) < MIN_TOKEN_CHARACTERS:
         raise click.ClickException(f"The organiser's token needs at least {MIN_TOKEN_CHARACTERS} characters.")
     made_up = "" if token else secrets.token_hex(8)
-    stopping = threading.Event()
-    for signum in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(signum, lambda *_: stopping.set())
+    wait_for_stop = catch_stop()
     try:
         with assemble(redis, host, port, token or made_up, names) as running:
             url = address.join_url(host, running.port) or address.url("localhost", running.port)
             click.echo(f"The hall is running. Stop it with Ctrl+C.\n  Board     {url}\n  Announce  {url}announce")
             click.echo(f"  Token     {made_up or 'the one you gave'}\n  Redis     {running.redis_address}")
-            while not stopping.wait(1 if sys.platform == "win32" else None):  # Windows handles Ctrl+C between waits
-                pass
+            wait_for_stop()
     except (CannotStart, Unusable) as error:
         raise click.ClickException(str(error)) from None

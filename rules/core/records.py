@@ -1,6 +1,10 @@
 """A creature as some file described it, in no game's terms. Each game converts it to its own."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
+
+from rules.core.state import Draft
 
 ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 
@@ -17,6 +21,11 @@ class Strike(Struct, frozen=True):
     ranged: bool = False
     range_ft: int = 0
     text: str = ""
+
+    @property
+    def dice(self) -> str:
+        """All its damage as one expression."""
+        return "+".join(portion.dice for portion in self.damage).replace("+-", "-")
 
 
 class Feature(Struct, frozen=True):
@@ -50,3 +59,17 @@ class Record(Struct, frozen=True, kw_only=True):
     notes: str = ""
     more: str = ""  # JSON: further fields of an `add`, from a library that Starturn exported
     where: str = ""  # "Row 4", for messages
+
+
+def armed(creature: Draft, strikes: Iterable[Strike]) -> Draft:
+    """For a sheet whose `weapons` have a name, dice and `ranged`. What those have no place for goes into the notes."""
+    weapons, notes = [], [creature["notes"]]
+    for strike in strikes:
+        if strike.dice:
+            weapons.append({"name": strike.name, "damage": strike.dice, "ranged": strike.ranged})
+        to_hit = "" if strike.bonus is None else f"{strike.bonus:+} to hit"
+        rest = ("" if strike.dice else "no damage given", to_hit, *(each.kind for each in strike.damage), strike.text)
+        if any(rest):
+            notes.append(f"{strike.name}: {', '.join(filter(None, rest))}")
+    sheet = creature["sheet"] | ({"weapons": weapons} if weapons else {})
+    return creature | {"sheet": sheet, "notes": "\n".join(filter(None, notes))}

@@ -7,7 +7,7 @@ from rules.core.blocks import DeckCard, Fact, Offer
 from rules.core.command import Choice
 from rules.core.game import Game
 from rules.core.health import Damage
-from rules.core.records import Record, Strike
+from rules.core.records import Portion, Record, Strike, armed
 from rules.core.state import Condition, Draft
 from rules.core.turns import Start
 from rules.core.values import Status
@@ -16,7 +16,6 @@ from rules.galactic_adventures import (
     cards,
     deck,
     gear,
-    importing,
     menu,
     recovery,
     rows,
@@ -61,10 +60,10 @@ class GalacticAdventures(Game[Sheet, Rulings]):
         return starters.demo()
 
     def convert(self, record: Record) -> Draft:
-        return importing.armed(super().convert(record), record)
+        return armed(super().convert(record), record.strikes)
 
     def strikes(self, sheet: Sheet) -> Sequence[Strike]:
-        return importing.strikes(sheet)
+        return [Strike(weapon.name, None, (Portion(weapon.damage),), weapon.ranged) for weapon in sheet.weapons]
 
     def printed_decks(self, look: GameLook) -> Mapping[str, Sequence[DeckCard]]:
         return {f"Levels {each.name}": cards.deck(each) for each in look.options.decks} or {"Ranks": cards.deck(None)}

@@ -79,6 +79,11 @@ def secret_steps(random, daemon):
     return random.choice(options)
 
 
+def is_open(command, caller):
+    """An undo would take back a secret step on one box, and a second secret thing would get another id."""
+    return not (caller.gm and (command["type"] == "undo" or any(map(command.get, ("hidden", "secret", "before")))))
+
+
 def outcome(daemon, command, caller):
     try:
         body = daemon.submit(command, caller).body
@@ -106,7 +111,7 @@ def play_twins(system, seed, steps):
                     assert all_that_is_seen(*secretive) == all_that_is_seen(*plain), command
             caller = random.choice((THE_BOX, PLAYER))
             command = {"type": "next"} if caller.gm and random.random() < 0.6 else choose(random, plain[0], caller)
-            if command and not (command.get("hidden") or (caller.gm and command.get("secret"))):
+            if command and is_open(command, caller):
                 assert outcome(secretive[0], command, caller) == outcome(plain[0], command, caller), command
                 assert all_that_is_seen(*secretive) == all_that_is_seen(*plain), command
         assert secretive[0].moment.saved.revision > plain[0].moment.saved.revision + steps // 2

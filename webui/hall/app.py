@@ -1,24 +1,21 @@
 """The board's Flask app."""
 
-import logging
 from collections.abc import Callable, Collection
 from pathlib import Path
 
 import msgspec
 from flask import Flask, Response, request
-from werkzeug.exceptions import HTTPException
 
-from rules.core.refusals import NotSaved, Refusal
+from rules.core.refusals import NotSaved
 from rules.core.values import MAX_COMMAND_BYTES
 from webui import api, guard, streams
+from webui.app import described
 from webui.hall import layouts, organiser
 from webui.hall.board import Announcement, Board, Hall
 from webui.pages import assets
 from webui.pages.frames import Frame, changes
 
 STYLES = Path(__file__).parent / "static" / "hall.css"
-
-logger = logging.getLogger(__name__)
 
 
 def create_app(
@@ -70,13 +67,7 @@ def create_app(
 
 
 def _failed(error: Exception) -> Response:
-    if isinstance(error, Refusal):
-        status, code, message = error.status, error.code, error.message
-    elif isinstance(error, HTTPException):
-        status, code, message = error.code or 500, error.name.lower().replace(" ", "_"), error.description or ""
-    else:
-        logger.error("%s %s failed", request.method, request.path, exc_info=error)
-        status, code, message = 500, "internal", "The board hit a fault of its own. Its log has the details."
+    status, fault = described(error)
     if request.accept_mimetypes.best == "text/html":
-        return layouts.render("hall/problem.html", status, problem=message)
-    return api.as_json({"error": {"code": code, "message": message}}, status)
+        return layouts.render("hall/problem.html", status, problem=fault["message"])
+    return api.as_json({"error": fault}, status)

@@ -51,7 +51,7 @@ async function preview(body) {
   const cautions = [...warnings.slice(0, SHOWN), ...(replaced.length ? [`These would be replaced, after a backup: ${replaced.join(", ")}.`] : [])];
   const list = make("ul", { className: "understood", tabIndex: 0, ariaLabel: "What was understood" }, ...creatures.slice(0, SHOWN).map(described));
   if (creatures.length > SHOWN) list.append(make("li", {}, `and ${creatures.length - SHOWN} more`));
-  show(answer, ...cautions.map((text) => make("p", { className: "hint warn" }, text)), ...(creatures.length ? [list] : []), save);
+  show(answer, ...cautions.map((text) => make("p", { className: "hint warn" }, text)), save, ...(creatures.length ? [list] : []));
 }
 
 function whenChosen(input, use) {
