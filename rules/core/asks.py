@@ -82,6 +82,7 @@ class Answers:
         return default
 
     def given(self, ask: Ask) -> tuple[int, ...] | int | str | None:
+        self.used.add(ask.key)
         reply = self.replies.get(ask.key)
         if reply is None:
             return None

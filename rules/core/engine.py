@@ -143,11 +143,12 @@ class _Step:
     def _attempt_or_cancel(
         self, owed: Owed, auto: Callable[[Ask], bool] = lambda ask: False, place: int | None = None
     ) -> Owed | None:
+        unused = len(self.fresh)
         try:
             return self._attempt(self.game.codec.command(owed.command), owed, auto, place)
-        except (Invalid, Forbidden):
-            raise  # a bad answer, which changes nothing
         except Refusal as refusal:
+            if isinstance(refusal, Invalid | Forbidden) and len(self.fresh) < unused:
+                raise  # a bad answer, which changes nothing
             t = self._table()
             what = owed.asks[0].reason if owed.asks else owed.command["type"].replace("_", " ")
             t.say(f"Cancelled: {what}. {refusal.message}", secret=True, seat=_own_seat(owed))

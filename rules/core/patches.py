@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from rules.core.refusals import Refusal
+from rules.core.state import Draft
 from rules.core.values import Value
 
 T = TypeVar("T", bound=Struct)
@@ -23,3 +25,12 @@ def given(patch: Struct) -> dict[str, Any]:
 def patched(whole: T, patch: Struct) -> T:
     """Built through the constructor, so that `__post_init__` checks the result."""
     return type(whole)(**msgspec.structs.asdict(whole) | given(patch))
+
+
+def check_unchanged(was: Draft, now: Draft) -> None:
+    """A list is replaced whole, so its edit says what it started from and is refused if someone got there first."""
+    for name, value in was.items():
+        if isinstance(value, dict) and isinstance(now.get(name), dict):
+            check_unchanged(value, now[name])
+        elif now.get(name) != value:
+            raise Refusal(f"“{name[:80]}” was changed while this was open. Open it again to see that.", "stale_edit")

@@ -2,16 +2,15 @@
 
 from typing import Annotated, Any, ClassVar
 
-import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from rules.core import conditions, labels
 from rules.core.command import Command
 from rules.core.health import set_status
 from rules.core.look import AnyLook
-from rules.core.patches import given, patched
+from rules.core.patches import check_unchanged, given, patched
 from rules.core.refusals import Forbidden, Invalid, Refusal
-from rules.core.state import Anyone, Combatant, Counter, Draft
+from rules.core.state import Anyone, Combatant, Counter, Draft, as_draft
 from rules.core.table import AnyTable
 from rules.core.values import (
     MAX_COMBATANTS,
@@ -109,17 +108,20 @@ class Edit(Command, frozen=True, kw_only=True):
     notes: Annotated[Note, about("GM's notes")] | UnsetType = UNSET
     player_notes: Annotated[Note, about("Player's notes", "Read by this seat and the GM.")] | UnsetType = UNSET
     sheet: Any = UNSET  # the engine gives this the game's own type, with every field optional
+    was: Draft = {}  # values that the edit started from: it is refused if they have changed since
 
     by_seat: ClassVar[bool] = True
     patch: ClassVar[bool] = True
 
     @classmethod
     def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
-        values: Draft = msgspec.to_builtins(look.find(draft.get("who", "")))
-        return values if look.viewer.gm else {key: value for key, value in values.items() if key not in _GM_FIELDS}
+        values = as_draft(look.find(draft.get("who", "")))
+        return {k: values[k] for k in cls.__struct_fields__ if k in values and (look.viewer.gm or k not in _GM_FIELDS)}
 
     def run(self, t: AnyTable) -> None:
         before = t.find(self.who)
+        if self.was:
+            check_unchanged(self.was, self.prefill(t, {"who": self.who}))
         fields = {key: value for key, value in given(self).items() if key in Combatant.__struct_fields__}
         if not t.viewer.gm and (theirs := [key for key in _GM_FIELDS if key in fields]):
             raise Forbidden(f"Only the GM can change {' or '.join(theirs)}.")

@@ -67,6 +67,14 @@ def test_two_edits_at_once_both_count(play):
     assert (play[kira].stats, play[kira].health) == ({"skill": 4, "agility": 3}, 8)
 
 
+def test_an_edit_of_a_list_that_someone_else_has_changed_is_refused(play):
+    """Fault 8."""
+    kira, was = play.add("Kira", "party"), {"sheet": {"weapons": []}}
+    play.do("edit", who=kira, sheet={"weapons": [{"name": "Knife", "damage": "1d4"}]}, was=was)
+    late = play.refused("edit", by=seat(kira), who=kira, sheet={"weapons": [{"name": "Axe", "damage": "1d8"}]}, was=was)
+    assert (late.code, play[kira].sheet.weapons[0].name) == ("stale_edit", "Knife")
+
+
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [

@@ -123,12 +123,12 @@ def test_slots_are_refilled_only_outside_a_fight():
 
 
 def test_an_imported_attack_becomes_a_weapon_and_what_does_not_fit_is_noted():
-    strikes = (Strike("Cutter", 4, (Portion("1d6+2", "fire"),)), Strike("Net", None, (Portion("special"),)))
+    strikes = (Strike("Cutter", 4, (Portion("1d6+2", "fire"),)), Strike("Net", None))
     play = Play()
     play.do("add", **play.game.convert(Record(name="Drone", numbers={"rank": 2}, strikes=strikes, notes="Old.")))
     drone = play["Drone"]
     assert play.game.strikes(drone.sheet) == [Strike("Cutter", None, (Portion("1d6+2"),))]
-    assert (drone.sheet.rank, drone.notes) == (2, "Old.\nCutter: +4 to hit, fire\nNet: special")
+    assert (drone.sheet.rank, drone.notes) == (2, "Old.\nCutter: +4 to hit, fire\nNet: no damage given")
 
 
 def test_the_starters_are_labelled_as_ours_and_can_all_fight():
