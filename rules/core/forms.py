@@ -64,7 +64,7 @@ def form(look: AnyLook, draft: Draft, only: Sequence[str] = ()) -> Form:
 def build(kind: type[Request], draft: Draft, only: Sequence[str], values: Draft, sources: Sources) -> Form:
     """Shows the fields in `only`, in that order, or else all that `draft` does not settle."""
     shown = only or [name for name in kind.__struct_fields__ if name not in (*draft, *Command.__struct_fields__, "was")]
-    fields = _fields(_described(kind), shown, values | draft, sources)
+    fields = _fields(_described(kind), shown, values | draft, sources) if shown else ()
     return Form(draft, " ".join((kind.__doc__ or "").split()), fields, kind.patch)
 
 

@@ -62,6 +62,7 @@ def test_a_creature_can_be_renamed_but_not_deleted_from_under_an_encounter(daemo
     assert {field.name: field.value for field in group.fields}["health"] == 12
     do(daemon, "save_creature", creature=entry.id, entry={"name": "Warden"})
     assert daemon.moment.desk().encounters[0].summary == "2 × Warden, 1 × Warden (hidden) (surprised)"
+    assert daemon.form(THE_BOX, {"type": "delete_creature", "creature": entry.id}).fields == ()  # it only confirms
     with pytest.raises(Refusal, match="The traitor strikes"):
         do(daemon, "delete_creature", creature=entry.id)
     do(daemon, "delete_encounter", encounter=ambush)
