@@ -135,6 +135,8 @@ class Box:
             self._tags.follow()
 
     def _gesture(self, key: str, gesture: Gesture) -> None:
+        if self._controls.ignores(key, gesture):
+            return  # drawing now would only slow the frame that is on its way out
         self._follow()
         self._controls.gesture(key, gesture)
         self._refresh()

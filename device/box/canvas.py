@@ -48,10 +48,13 @@ class Canvas:
         first = self._beat // beats % count * per_page
         return items[first : first + per_page]
 
-    def box(self, area: Area, *, filled: bool = True, ink: int = 255, radius: int = 0, edge: int = 1) -> None:
+    def box(self, area: Area, *, filled: bool = True, ink: int = 255, radius: int = 0) -> None:
         if area.width > 0 and area.height > 0:
             corners = (area.x, area.y, area.right - 1, area.bottom - 1)
-            self.pen.rounded_rectangle(corners, radius, ink if filled else None, ink, edge)
+            if radius:
+                self.pen.rounded_rectangle(corners, radius, ink if filled else None, ink)
+            else:
+                self.pen.rectangle(corners, ink if filled else None, ink)
 
     def bar(self, area: Area, value: int, maximum: int) -> None:
         """Empty only at nothing, and full only at the maximum."""

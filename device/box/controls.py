@@ -17,6 +17,9 @@ class Controls:
         self._spent: set[str] = set()  # keys that have done their work on the press, and ignore what follows it
         self.simulated = False  # the gesture comes from /api/box/press
 
+    def ignores(self, key: str, gesture: Gesture) -> bool:
+        return gesture != "press" and key in self._spent
+
     def gesture(self, key: str, gesture: Gesture) -> None:
         if gesture == "press":
             self._spent.discard(key)
@@ -25,8 +28,6 @@ class Controls:
                 self._spent.add(key)
                 return
             self._display.brighten()
-        if key in self._spent:
-            return
         if key != "back":
             self._moves.never_mind()
         if key.startswith(SEAT):

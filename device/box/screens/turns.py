@@ -28,7 +28,7 @@ def card(canvas: Canvas, block: CardBlock, view: View, status: Status) -> None:
     if canvas.wide:
         face, stage, strip = Area(0, 12, 40, 52), Area(46, 13, 131, 48), Area(182, 12, 74, 52)
     else:
-        face, stage, strip = Area(0, 11, 29, 38), Area(33, 12, 95, 35), Area(0, 51, 128, 13)
+        face, stage, strip = Area(0, 11, 29, 37), Area(33, 12, 95, 35), Area(0, 51, 128, 13)
     card_face(canvas, face, block.card)
     if block.passed:
         stage = stage.inset(bottom=12)
@@ -96,17 +96,21 @@ def order(canvas: Canvas, block: OrderBlock, view: View, status: Status) -> None
             row = Area(column.x, 24 + 14 * number, column.width, 11)
             canvas.text(row, shorten(name, cast, font, row.width), font)
     elif coming:
-        row, stage = stage.inset(top=41), stage.inset(bottom=12)
+        row, stage = Area(0, 49, 128, 7), stage.inset(bottom=16)
         row = row.inset(left=canvas.text(row, "next", SMALL) + 4)
         canvas.text(row, shorten(coming[0], cast, BODY, row.width))
     if not acting:
         canvas.prose(stage, "Nobody acts" if block.places else "Ready", (LARGE,), "centre")
         return
+    names = gather(c.name for c in acting)
     if len(acting) == 1 and (troubles := _troubles(acting[0])):
         canvas.fitted(stage.inset(top=stage.height - 10), canvas.page(troubles, 1)[0], (BODY, SMALL), "centre")
-        stage = stage.inset(bottom=11)
-    # The largest type would span five of the panel's eight pages, and double what each turn costs on the bus.
-    canvas.names(stage.inset(bottom=2), gather(c.name for c in acting), cast, "centre", HEADLINES[1:])
+        stage = stage.inset(bottom=8)
+    # The panel is written in bands of eight rows. One line sits so as to touch few, as does the row for who is next;
+    # the largest type would touch five.
+    if coming and not canvas.wide and len(names) == 1 and LARGE.width(names[0]) <= stage.width:
+        stage = stage._replace(height=27)
+    canvas.names(stage.inset(bottom=2), names, cast, "centre", HEADLINES[1:])
 
 
 def _coming(block: OrderBlock, view: View) -> list[str]:
