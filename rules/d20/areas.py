@@ -141,6 +141,9 @@ class UseFeature(Command, frozen=True, kw_only=True):
         t.say(c, f" uses {feature.name}.", lead=True)
         if self.targets and (feature.save or feature.damage):
             dc = feature.dc
+            if dc is None and feature.dc_from:  # GG-85
+                t.need((c, feature.dc_from), *numbers.proficiency_needs(c))
+                dc = 8 + numbers.proficiency(t, c) + numbers.mod(t, c, feature.dc_from)
             if feature.save and dc is None:
                 raise Refusal(f"{feature.name} needs a DC on {c.name}'s sheet.", "missing_stat")
             effect = {"damage": feature.damage, "save": feature.save, "dc": dc, "half": feature.half}

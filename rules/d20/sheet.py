@@ -86,6 +86,7 @@ class Feature(Value, frozen=True):
     legendary_cost: Positive = 1
     save: Annotated[Ability | None, about("Targets save with")] = None
     dc: Annotated[Number | None, about("DC")] = None
+    dc_from: Annotated[Ability | None, about("Or DC from", "8, the proficiency bonus and this modifier.")] = None
     damage: TypedDice = ""
     half: Annotated[bool, about("Half on a save")] = True
 

@@ -72,12 +72,12 @@ CREATURES = (
     creature("Siege walker", "8", 130, 18, "22 8 20 6 10 1", "Slow to turn.", size="huge", types=["Construct"],
              immunities=["poison", "psychic"], attacks_per_action=2, attacks=[weapon("Stamp", "3d8 bludgeoning")],
              features=[{"name": "Rocket salvo", "cost": "action", "recharge": 5, "save": "dexterity",
-                        "damage": "6d6 fire", "dc": 15}]),
+                        "damage": "6d6 fire", "dc_from": "constitution"}]),
     creature("Void wyrm", "13", 210, 18, "24 12 22 14 15 18", "Nests in unstable lanes.", size="gargantuan", speed=60,
              types=["Draconian", "Aberration"], saves=["constitution", "wisdom"], resistances=["energy"],
              attacks_per_action=3, legendary_actions=3, attacks=[weapon("Maw", "2d10 piercing + 2d6 cold")],
              features=[{"name": "Null breath", "cost": "action", "recharge": 5, "save": "constitution",
-                        "damage": "10d8 cold", "dc": 19},
+                        "damage": "10d8 cold", "dc_from": "constitution"},
                        {"name": "Coil", "cost": "legendary", "text": "Moves up to half its speed."}]),
 )  # fmt: skip
 
