@@ -44,7 +44,7 @@ class Box:
         self._menu = Menu(daemon, loop, rig, display, pages, self._moves, self._news)
         self._controls = Controls(rig, display, pages, self._menu, self._moves)
         self._tags = Tags(daemon, loop, display, pages, self._moves) if config.rfid else None
-        self._version = -1
+        self._version = self._drawn_version = -1  # of the moment last followed, and last drawn
         self._stopped = False
         self._caught_up = threading.Event()
         self._finger = threading.Lock()
@@ -73,7 +73,7 @@ class Box:
     # For the pages
 
     def oled_png(self, gm: bool = False) -> bytes:
-        if self.simulated and self._version < self._daemon.moment.version and self._daemon.running:
+        if self.simulated and self._drawn_version < self._daemon.moment.version and self._daemon.running:
             self.loop.call(self._catch_up)
         return self.display.png(gm)
 
@@ -126,6 +126,7 @@ class Box:
     def _refresh(self) -> None:
         self._follow()
         self.display.draw()
+        self._drawn_version = self._version
 
     def _follow(self) -> None:
         self._version = self._daemon.moment.version
