@@ -59,7 +59,7 @@ def assemble(
         names, max_streams = {*address.own_names(), host, *config.server.names}, config.server.max_streams
         keep_compiled(folder.path / "cache")
         app = create_app(daemon, box, porter, names, max_streams)
-        server = Server(app, listener, max_streams)
+        server = Server(app, listener, app.extensions["slots"])
         server.start()
         stack.callback(server.stop)
         stack.callback(daemon.refuse_more)  # first, so that the streams wake and end

@@ -1,5 +1,6 @@
 """The `starturn` command. Each subcommand imports what it needs, so that none pays for the others."""
 
+import gc
 import logging
 import secrets
 import tempfile
@@ -126,6 +127,7 @@ def _serve(
         if token_folder:
             share_token(token_folder, data)
         with assemble(data, settings, simulated=hardware == "sim", seed=seed, sample=sample) as running:
+            gc.freeze()  # what start-up made stays for good, so no collection need pause a press to walk it
             daemon, url = running.daemon, running.local_url
             pairing = "" if daemon.has_passphrase() or hardware == "pi" else f"?code={daemon.pairing.code()}"
             click.echo(f"Starturn is running. Stop it with Ctrl+C.\n  Players  {daemon.moment.join_url or url}")

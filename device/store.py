@@ -76,6 +76,8 @@ class Store:
             (found,) = self._db.execute("PRAGMA user_version").fetchone()
             if found > FORMAT:
                 raise NewerFormat(f"{path.name} was saved by a newer Starturn (format {found}). Upgrade to open it.")
+            for connection in (self._db, self._reader):
+                connection.execute("PRAGMA cache_size = -512")  # KB. The system caches the file too
             if read_only:
                 self._check_whole()
                 return

@@ -10,22 +10,22 @@ from flask import Flask
 from waitress import wasyncore
 from waitress.server import create_server
 
-from webui.streams import KEPT_FOR_GM
+from webui.streams import Slots
 
-SPARE_THREADS = 12  # for pages and commands while every stream is taken
+SPARE_THREADS = 12  # for pages and commands, however many streams are open
 MAX_BODY_BYTES = 64 * 2**20  # well past any of our own limits, so that the refusal is ours and names them
 
 
 class Server:
-    def __init__(self, app: Flask, listener: socket.socket, max_streams: int) -> None:
+    def __init__(self, app: Flask, listener: socket.socket, slots: Slots) -> None:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._channels: dict[int, Any] = {}
         self._server: Any = create_server(
             app,
             map=self._channels,
             sockets=[listener],
-            threads=max_streams + KEPT_FOR_GM + SPARE_THREADS,
-            connection_limit=3 * max_streams + 100,
+            threads=SPARE_THREADS,
+            connection_limit=3 * slots.cap + 100,
             channel_request_lookahead=1,  # so that a stream learns that its phone has gone
             outbuf_high_watermark=65_536,
             max_request_body_size=MAX_BODY_BYTES,
@@ -34,6 +34,14 @@ class Server:
             ident="Starturn",
         )
         self._thread = threading.Thread(target=self._server.run, name="web", daemon=True)
+        self._most_streams = 0
+        slots.on_take = self._make_room
+
+    def _make_room(self, streams: int) -> None:
+        """A stream keeps its thread, so each brings one more. Starting them all at once would cost time and memory."""
+        if streams > self._most_streams:
+            self._most_streams = streams
+            self._server.task_dispatcher.set_thread_count(streams + SPARE_THREADS)
 
     def start(self) -> None:
         self._thread.start()

@@ -25,6 +25,7 @@ class Slots:
     def __init__(self, cap: int) -> None:
         self.cap = cap
         self.open = 0
+        self.on_take: Callable[[int], None] = lambda now_open: None
         self._lock = threading.Lock()
 
     def take(self, gm: bool) -> None:
@@ -32,6 +33,7 @@ class Slots:
             if self.open >= self.cap + KEPT_FOR_GM * gm:
                 raise TooManyStreams(f"All {self.cap} live connections are in use. Poll instead.")
             self.open += 1
+            self.on_take(self.open)
 
     def give_back(self) -> None:
         with self._lock:

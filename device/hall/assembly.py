@@ -40,7 +40,7 @@ def assemble(redis_url: str, host: str, port: int, token: str, names: Collection
         board = Board()
         stack.enter_context(Follower(link, board).running())
         app = create_app(board, announce, token, {*address.own_names(), host, *names}, MAX_STREAMS)
-        server = Server(app, listener, MAX_STREAMS)
+        server = Server(app, listener, app.extensions["slots"])
         server.start()
         stack.callback(server.stop)
         stack.callback(board.close)  # first, so that the streams wake and end

@@ -18,6 +18,7 @@ PARTS = {
     "hall": lambda _: hall.main(),
 }
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # every figure is with bytecode warm
 print(
     f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
 )

@@ -1,7 +1,6 @@
 """Start-up, a long history, imports and the library's search."""
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -40,7 +39,6 @@ def played(data, steps):
 
 
 def start(folder):
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     data, imports = played(folder / "data", 5), [sys.executable, "-c", "import flask, gpiozero, luma.oled.device"]
     pairs = [(start_ms(data), timed_ms(subprocess.check_call, imports)) for _ in range(STARTS + 1)][1:]
     ours, bare = map(p50, zip(*pairs, strict=True))

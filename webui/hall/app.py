@@ -29,6 +29,7 @@ def create_app(
     app.after_request(assets.compress)
     app.register_error_handler(Exception, _failed)
     overview, slots = layouts.Overview(), streams.Slots(max_streams)
+    app.extensions["slots"] = slots
 
     def draw(hall: Hall, table_id: str) -> Frame:
         return layouts.table(hall, table_id) if table_id else overview.frame(hall)
