@@ -7,7 +7,10 @@ from msgspec import Struct
 from device.system import programs
 
 HOTSPOT = "5b0e8a52-7c1d-4f0b-9a43-57a27075e001"  # the profile's UUID; install.sh knows it too
-ACTIVATION_S = 45
+ACTIVATION_S = 60
+HANDOVER_S = 12
+
+_TIMED_OUT = 3  # nmcli's exit status
 
 
 class Status(Struct, frozen=True):
@@ -96,11 +99,19 @@ def add_hotspot(name: str) -> None:
 
 
 def up(profile: str, radio: str, password: str = "") -> None:
-    command = ["--wait", str(ACTIVATION_S), "connection", "up", "uuid", profile, "ifname", radio]
-    # The file's parser trims spaces and reads backslashes, so every byte is sent as an octal escape.
-    spelt = "".join(f"\\{byte:03o}" for byte in password.encode())
-    secret = ("passwd-file", "/dev/stdin") if password else ()
-    _nmcli(*command, *secret, stdin=f"802-11-wireless-security.psk:{spelt}\n" if password else "")
+    command = ("connection", "up", "uuid", profile, "ifname", radio)
+    if password:
+        # The file's parser trims spaces and reads backslashes, so every byte is sent as an octal escape.
+        spelt = "".join(f"\\{byte:03o}" for byte in password.encode())
+        secret = f"802-11-wireless-security.psk:{spelt}\n"
+        try:
+            _nmcli("--wait", str(HANDOVER_S), *command, "passwd-file", "/dev/stdin", stdin=secret)
+            return
+        except programs.Failed as failure:
+            # nmcli offers a wrong password over and over. The profile has it by now, so a plain try gets a verdict.
+            if failure.status != _TIMED_OUT:
+                raise
+    _nmcli("--wait", str(ACTIVATION_S), *command)
 
 
 def delete(profile: str) -> None:

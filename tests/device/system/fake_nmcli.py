@@ -32,6 +32,8 @@ def activate(uuid):
     elif profile["wifi.ssid"] not in world["air"]:
         fail(4, "Connection activation failed: The Wi-Fi network could not be found")
     elif world["air"][profile["wifi.ssid"]]["psk"] != profile.get("psk", ""):
+        if secret:
+            fail(3, "Timeout expired (12 seconds)")
         fail(4, "Connection activation failed: Secrets were required, but not provided")
     world["active"] = uuid
 

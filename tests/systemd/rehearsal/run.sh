@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rehearses the life of a box with no Pi: installs into a scratch Debian root, then boots that root in QEMU, where
+# Rehearses the life of a box with no Pi: installs twice into a scratch Debian root, then boots that root in QEMU, where
 # guest.py plays, joins simulated Wi-Fi, upgrades, shuts down and uninstalls. It is too slow for CI.
 #
 #   sudo tests/systemd/rehearsal/run.sh bookworm|trixie DIR      on x86-64, with debootstrap and qemu-system-x86
@@ -46,6 +46,11 @@ echo raspberrypi >"$root/etc/hostname"
 
 inside "$root" /src/systemd/install.sh --wiring waveshare-hat --country gb
 grep -x 'nonint do_wifi_country GB' "$root/raspi-config.log"
+settings() { cat "$root"/{etc/starturn/config.toml,boot/firmware/config.txt,etc/passwd,etc/group}; }
+first=$(settings)
+inside "$root" /src/systemd/install.sh
+[[ $(settings) == "$first" && $(cd "$root/opt/starturn" && echo *) == 'b current' ]]
+echo 'ok: a second install replaces the program and nothing else'
 
 echo 'options mac80211_hwsim radios=3' >"$root/etc/modprobe.d/radios.conf"
 printf '[keyfile]\nunmanaged-devices=interface-name:wlan1;interface-name:wlan2\n' \
