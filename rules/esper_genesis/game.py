@@ -6,17 +6,22 @@ from rules.core.blocks import Fact, Offer
 from rules.core.command import Choice
 from rules.core.health import Hit, set_status
 from rules.core.look import AnyLook
-from rules.core.state import Anyone, Draft
+from rules.core.state import Anyone, Condition, Draft
 from rules.core.table import AnyTable
+from rules.core.turns import Start
 from rules.core.values import Status
 from rules.d20 import dying, effects, numbers
 from rules.d20.fight import InitiativeFight
 from rules.d20.game import COMMANDS, D20Game
 from rules.d20.offers import sheet_form
+from rules.d20.ruleset import Mark
 from rules.esper_genesis import aids, starters
 from rules.esper_genesis.attacks import Attack, MobAttack
+from rules.esper_genesis.chases import tool as chases
+from rules.esper_genesis.hazards import tool as hazards
 from rules.esper_genesis.options import Options
 from rules.esper_genesis.sheet import Sheet
+from rules.esper_genesis.travel import tool as travel
 
 
 class EsperGenesis(D20Game):
@@ -29,6 +34,7 @@ class EsperGenesis(D20Game):
         *(Attack, MobAttack, aids.AddObject, aids.ImprovisedDamage, aids.Inspire, aids.SpendInspiration),
         *(aids.TakeTime, aids.Ambush),
     )
+    tools = (*chases.TOOLS, *travel.TOOLS, hazards.HAZARDS)
     first_options = ("average_damage",)
 
     def starters(self) -> Sequence[Draft]:
@@ -36,6 +42,26 @@ class EsperGenesis(D20Game):
 
     def demo(self) -> Sequence[Draft]:
         return starters.DEMO
+
+    def start_fight(self, t: AnyTable, command: Start) -> None:
+        for c in t.everyone:
+            hazards.stress(t, c)
+        super().start_fight(t, command)
+
+    def marks(self, look: AnyLook, c: Anyone) -> Iterable[Mark]:
+        return hazards.marks(look, c)
+
+    def condition_added(self, t: AnyTable, c: Anyone, condition: Condition) -> None:
+        super().condition_added(t, c, condition)
+        if condition.name.casefold() == "frightened":
+            hazards.stress(t, c)
+
+    def condition_ended(self, t: AnyTable, c: Anyone, condition: Condition) -> None:
+        super().condition_ended(t, c, condition)
+        hazards.condition_ended(t, c, condition)
+
+    def healed(self, t: AnyTable, c: Anyone, health_before: int) -> None:
+        super().healed(t, hazards.undo_healing(t, c, health_before), health_before)
 
     def hiding_margin(self, look: AnyLook) -> int:
         return 1  # a contest, in which a tie changes nothing

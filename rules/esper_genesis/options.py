@@ -16,6 +16,12 @@ class Options(sheet.Options, frozen=True, kw_only=True):
         bool, about("Threats deal average damage", "EG-36. No damage roll but on a critical.")
     ] = False
     mobs_need_20_or_less: Annotated[bool, about("A mob that needs over 20 never hits", "EG-G13.")] = False
+    sick_recover_normally: Annotated[bool, about("A long rest eases the exhaustion of the sick", "EG-G21.")] = False
+    tetrodotoxin_lasts: Annotated[bool, about("Tetrodotoxin lasts until a save", "EG-G22.")] = False
+    radiation_saves_wait: Annotated[bool, about("Radiation's first save waits a period", "EG-G23.")] = False
+    vacuum_single_save: Annotated[bool, about("Vacuum asks for only one save", "EG-G24.")] = False
+    vacuum_exhausts_once: Annotated[bool, about("Held breath in a vacuum exhausts only once", "EG-G24.")] = False
+    gentle_vacuum: Annotated[bool, about("Vacuum only suffocates", "EG-78.")] = False
     skills: SkillList = skill_list(**EXTRA_SKILLS)
     damage_types: Words = (
         *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing", "poison", "psychic"),

@@ -1,0 +1,272 @@
+"""What every hazard is made of: a save to resist it, a condition while it lasts, and saves that come round again."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from rules.core import conditions
+from rules.core.clock import span
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.refusals import Invalid
+from rules.core.state import Condition
+from rules.core.table import AnyTable
+from rules.core.values import Name, Who
+from rules.d20 import breath, damage, effects, numbers, rolls
+from rules.d20.rolls import Verdict
+from rules.d20.ruleset import Mark
+from rules.d20.sheet import Creature, listed_in, portions
+
+TURNS = ("turn_start", "turn_end")
+BAD_FAILURE = 5
+_MARK = "affliction:"
+
+Step = Literal["onset", "tick", "recur", "damage", "stress", "crisis"]
+
+A = TypeVar("A", bound="Affliction")
+
+CATALOGUE: dict[str, "Affliction"] = {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Affliction:
+    name: str  # stored in saved games
+    kind: str  # disease, poison, radiation, vacuum, or a term of madness
+    dc: int = 0  # of its Constitution saves
+    damage: str = ""
+    half: bool = False  # of the damage on a successful save
+    states: tuple[str, ...] = ()  # the standard conditions that it amounts to
+    flags: tuple[str, ...] = ()
+    note: str = ""  # what it does that only people can play out
+    lasts: tuple[str, int] | None = None  # dice, and the seconds that each pip is worth
+    onset: tuple[str, int] | None = None
+    sleep: Literal["", "failure", "bad_failure"] = ""  # unconscious until damaged
+    shaken_awake: bool = False
+    ends_on_damage: bool = False
+    again: str | int = ""  # when the save comes round: an event, or a number of seconds
+    again_damage: str = ""
+    successes: int = 1  # that end it, in all (EG-G22)
+    festers: bool = False  # its damage cannot be healed while it lasts
+
+    def on(self, look: AnyLook, c: Creature) -> Condition | None:
+        now = look.get(c.id) or c
+        return next((each for each in now.conditions if _MARK + self.name in each.data), None)
+
+    def tally(self, look: AnyLook, c: Creature, key: str) -> int:
+        condition = self.on(look, c)
+        return condition.data.get(key, 0) if condition else 0
+
+    def due(self, c: Creature, step: Step) -> "AfflictionDue":
+        return AfflictionDue(c.id, self.name, step)
+
+    # Catching it
+
+    def spares(self, t: AnyTable, c: Creature) -> str:
+        """Why `c` need not even save."""
+        return "immune" if listed_in((*c.sheet.immunities, *c.sheet.condition_immunities), self.kind) else ""
+
+    def save(self, t: AnyTable, c: Creature, edges: Iterable[Mark] = (), dc: int | None = None) -> Verdict:
+        hardy = self.kind in ("disease", "radiation") and listed_in(c.sheet.resistances, "disease")
+        edges = [*edges, *rolls.edge("advantage", "resists disease") * hardy]
+        return rolls.save(t, t.now(c), "constitution", self.dc if dc is None else dc, self.name, edges=edges)
+
+    def expose(self, t: AnyTable, c: Creature, edges: Iterable[Mark] = (), *, halved: bool = False) -> None:
+        if why := self.spares(t, c):
+            t.say(c, f" is unaffected by {self.name}", t.numbers(c, f": {why}"), ".")
+            return
+        verdict = self.save(t, c, edges)
+        if verdict:
+            self.harm(t, c, self.damage * self.half, 1 + halved)
+            self.resisted(t, c)
+            return
+        lost = self.harm(t, c, self.damage, halved)
+        asleep = self.sleep == "failure" or (self.sleep == "bad_failure" and verdict.margin <= -BAD_FAILURE)
+        if self.onset:
+            self.incubate(t, c, self.roll_span(t, c, "onset", self.onset))
+        elif (self.states or self.again) and t.now(c).status != "dead":
+            self.take_hold(t, c, asleep=asleep, festering=lost * self.festers + self.tally(t, c, "festering"))
+
+    def resisted(self, t: AnyTable, c: Creature) -> None:
+        pass
+
+    def harm(self, t: AnyTable, c: Creature, dice: str, halvings: int = 0) -> int:
+        """Gives the health that was lost."""
+        if not dice:
+            return 0
+        before = t.stat(c, "health")
+        amounts, working = damage.roll_damage(t, None, portions(dice), self.name)
+        t.say(f"{self.name}: {working}{', halved' * halvings}.", secret=c.hidden)
+        for _ in range(halvings):
+            amounts = damage.halved(amounts)
+        return before - (damage.deal(t, c, amounts).health or 0)
+
+    def roll_span(self, t: AnyTable, c: Creature, key: str, length: tuple[str, int]) -> int:
+        dice, unit_s = length
+        roll = t.roll(key, dice, None, f"{self.name}: {key}", total_ok=True, secret=key == "onset" or c.hidden)
+        if "d" in dice:
+            t.say(f"{self.name}, {key}: {roll}, so {span(roll.total * unit_s)}.", secret=True)
+        return roll.total * unit_s
+
+    def incubate(self, t: AnyTable, c: Creature, seconds: int) -> None:
+        name, data = self._worn(c, {"incubating": 1})
+        condition = conditions.apply(t, c, name, "time", seconds=seconds, secret=True, data=data)
+        t.after(seconds, self.due(c, "onset"), owner=condition.id)
+
+    def take_hold(self, t: AnyTable, c: Creature, **tallies: int) -> Condition:
+        """A second dose starts it afresh."""
+        length = self.length(t)
+        seconds = self.roll_span(t, c, "duration", length) if length else 0
+        conditions.remove(t, c, self.on(t, c), quietly=True)
+        name, data = self._worn(t.now(c), tallies)
+        condition = conditions.apply(t, c, name, "time" if length else "removed", seconds=seconds, data=data)
+        for event in self.events():
+            t.when(event, c, self.due(c, event), owner=condition.id)
+        if isinstance(self.again, str) and self.again:
+            t.when(self.again, c, self.due(c, "tick"), owner=condition.id)
+        self.wind(t, c, on_turn=takes_turns(t, c))
+        effects.settle(t, c)
+        return condition
+
+    def length(self, look: AnyLook) -> tuple[str, int] | None:
+        return self.lasts
+
+    def events(self) -> tuple[Step, ...]:
+        return ("damage",) if self.sleep or self.ends_on_damage else ()
+
+    def _worn(self, c: Creature, tallies: dict[str, int]) -> tuple[str, dict[str, int]]:
+        """The name and data of the condition. A tally of 0 is left out, as every key is also a flag."""
+        kept = {_MARK + self.name: 1} | {key: int(n) for key, n in tallies.items() if n}
+        for dormant in ("incubating", "pacified"):
+            if dormant in kept:
+                return f"{self.name}: {dormant}", kept
+        states = [*self.states, *["unconscious"] * tallies.get("asleep", 0)]
+        states = [state for state in states if not effects.immune_to(c, state)]
+        flags = [flag for state in states for flag in effects.FLAGS.get(state, "").split()]
+        words = ", ".join(filter(None, (*states, self.note, self.progress(tallies))))
+        return f"{self.name}{f': {words}' if words else ''}", effects.flagged(*flags, *self.flags) | kept
+
+    def progress(self, tallies: dict[str, int]) -> str:
+        return f"{tallies.get('passed', 0)} of {self.successes} saves" if self.successes > 1 else ""
+
+    def keep(self, t: AnyTable, c: Creature, **tallies: int) -> None:
+        """Changes its tallies, and so what it does and how it reads."""
+        if condition := self.on(t, c):
+            name, data = self._worn(c, {key: n for key, n in condition.data.items() if key in _TALLIES} | tallies)
+            conditions.change(t, c, condition, name=name, data=data)
+            effects.settle(t, c)
+
+    # Running its course
+
+    def wind(self, t: AnyTable, c: Creature, *, on_turn: bool = False) -> None:
+        """Sets the clock for its next save. One that goes by turns falls back on the clock once a turn is missed."""
+        self.unwind(t, c)
+        period_s = t.game.round_s * (1 + on_turn) if self.again in TURNS else self.again
+        if isinstance(period_s, int) and (condition := self.on(t, c)):
+            t.after(period_s, self.due(c, "tick"), owner=condition.id)
+
+    def unwind(self, t: AnyTable, c: Creature) -> None:
+        tick = {"who": c.id, "affliction": self.name, "step": "tick"}.items()
+        t.change(triggers=tuple(x for x in t.state.triggers if x.on != "time" or not tick <= x.command.items()))
+
+    def tick(self, t: AnyTable, c: Creature) -> None:
+        """Apart from the save itself, so that waiving one save does not stop those to come."""
+        self.wind(t, c, on_turn=takes_turns(t, c) and t.state.clock_goal_s <= t.state.clock_s + t.game.round_s)
+        t.queue(self.due(c, "recur"))
+
+    def begin(self, t: AnyTable, c: Creature) -> None:
+        self.take_hold(t, c)
+
+    def recur(self, t: AnyTable, c: Creature, *, cared_for: bool) -> None:
+        if not self.save(t, c):
+            lost = self.harm(t, c, self.again_damage)
+            self.keep(t, c, festering=self.tally(t, c, "festering") + lost * self.festers)
+        elif (passed := self.tally(t, c, "passed") + 1) < self.successes:
+            self.keep(t, c, passed=passed)
+        else:
+            self.end(t, c)
+
+    def react(self, t: AnyTable, c: Creature, step: Step) -> None:
+        if self.ends_on_damage:
+            self.end(t, c)
+        elif self.tally(t, c, "asleep"):
+            self.keep(t, c, asleep=0)
+            t.say(c, " wakes, still poisoned.")
+
+    def end(self, t: AnyTable, c: Creature) -> None:
+        conditions.remove(t, c, self.on(t, c))
+
+    def ended(self, t: AnyTable, c: Creature, condition: Condition) -> None:
+        """However it came to end."""
+
+    def marks(self, look: AnyLook, c: Creature) -> Iterable[Mark]:
+        """Beyond `flags`: those that depend on how things stand."""
+        return ()
+
+
+_TALLIES = (
+    *("asleep", "passed", "failed", "festering", "eased", "since_s", "turns", "holding", "onset_s", "choking"),
+    *("incubating", "in_pod", "pacified"),
+)
+
+
+def catalogued(affliction: A) -> A:
+    CATALOGUE[affliction.name] = affliction
+    return affliction
+
+
+def named(name: str, *kinds: str) -> Affliction:
+    fits = [each for each in CATALOGUE.values() if each.kind in kinds or not kinds]
+    for each in fits:
+        if each.name.casefold().split() == name.replace("_", " ").casefold().split():
+            return each
+    known = f" There are: {', '.join(each.name for each in fits)}." if kinds else ""
+    raise Invalid(f"There is no {' or '.join(kinds) or 'affliction'} called “{name}”.{known}")
+
+
+def behind(condition: Condition) -> Affliction | None:
+    return next((CATALOGUE.get(key.removeprefix(_MARK)) for key in condition.data if key.startswith(_MARK)), None)
+
+
+def borne(c: Creature) -> Iterator[tuple[Affliction, Condition]]:
+    return ((affliction, each) for each in c.conditions if (affliction := behind(each)))
+
+
+def takes_turns(look: AnyLook, c: Creature) -> bool:
+    return look.focus is not None and c.id in look.focus.order(look) and not c.away
+
+
+def choke(t: AnyTable, c: Creature) -> None:
+    """The out-of-breath countdown, by the clock where no turns are taken, so that it keeps its place in time."""
+    if t.now(c).condition(breath.OUT_OF_BREATH) or t.now(c).condition(breath.SUFFOCATING):
+        return
+    if takes_turns(t, c):
+        breath.run_out(t, c)
+    else:
+        t.need((c, "health"), (c, "constitution"))
+        seconds = max(1, numbers.mod(t, c, "constitution")) * t.game.round_s
+        conditions.apply(t, c, breath.OUT_OF_BREATH, "time", seconds=seconds)
+
+
+class AfflictionDue(Command, frozen=True):
+    """The next thing that a disease, poison or other hazard does."""
+
+    who: Who
+    affliction: Name
+    step: Step
+    cared_for: bool = False
+
+    def run(self, t: AnyTable) -> None:
+        c, affliction = t.get(self.who), named(self.affliction)
+        condition = affliction.on(t, c) if c else None
+        if c is None or condition is None or c.status == "dead":
+            return
+        if self.step == "onset":
+            affliction.begin(t, c)
+        elif {"incubating", "pacified", "in_pod"} & set(condition.data) or (c.status == "out" and self.step == "tick"):
+            return
+        elif self.step == "tick" and affliction.again != "long_rest":
+            affliction.tick(t, c)
+        elif self.step in ("tick", "recur"):
+            affliction.recur(t, c, cared_for=self.cared_for)
+        else:
+            affliction.react(t, c, self.step)

@@ -1,0 +1,223 @@
+"""Applying hazards, and ending them."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from rules.core import conditions
+from rules.core.clock import HOUR_S, MINUTE_S
+from rules.core.command import Choice, Command
+from rules.core.events import listed
+from rules.core.look import AnyLook
+from rules.core.refusals import Refusal
+from rules.core.state import Draft
+from rules.core.table import AnyTable
+from rules.core.values import Name, Number, Several, Who, about, pick
+from rules.d20 import budget, rolls
+from rules.d20.rolls import Edge
+from rules.d20.sheet import Creature
+from rules.esper_genesis.hazards import madness, vacuum
+from rules.esper_genesis.hazards.affliction import borne, named
+from rules.esper_genesis.hazards.diseases import MINDBURN, SEWER_ROT
+from rules.esper_genesis.hazards.madness import TERMS, Term
+from rules.esper_genesis.hazards.poisons import POISONS
+from rules.esper_genesis.hazards.radiation import EXPOSURES, Level, sickness_of
+
+
+class OnVictims(Command, frozen=True, kw_only=True):
+    targets: Annotated[Several, Meta(min_length=1), about("Who")]
+
+    def victims(self, t: AnyTable, what: str) -> list[Creature]:
+        found = [t.find(who) for who in dict.fromkeys(self.targets)]
+        t.say(f"{what}: ", listed(found), ".", lead=True, secret=all(c.hidden for c in found))
+        return [c for c in found if c.status != "dead"]
+
+
+class ApplyPoison(OnVictims, frozen=True, kw_only=True):
+    """A Constitution save for each. Whatever takes hold then asks for its own saves until it ends."""
+
+    poison: Annotated[Name, about("With"), pick("poisons")]
+    edge: Annotated[Edge, about("Save with")] = "normal"
+    halved: Annotated[bool, about("Half damage", "For part of a dose; or give advantage.")] = False
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        if source == "poisons":
+            return [Choice(each.name, each.label) for each in POISONS]
+        return super().choices_for(look, source, draft)
+
+    def run(self, t: AnyTable) -> None:
+        poison = named(self.poison, "poison")
+        for c in self.victims(t, poison.name):
+            t.queue(ResistAffliction(c.id, poison.name, self.edge, self.halved))
+
+
+class Infect(OnVictims, frozen=True, kw_only=True):
+    """Mindburn: a turn begun within 10 ft of a carrier. Sewer rot: a carrier's bite, or tainted filth."""
+
+    disease: Literal["mindburn", "sewer_rot"]
+    edge: Annotated[Edge, about("Save with")] = "normal"
+
+    def run(self, t: AnyTable) -> None:
+        disease = MINDBURN if self.disease == "mindburn" else SEWER_ROT
+        for c in self.victims(t, f"Exposed to {disease.name.lower()}"):
+            t.queue(ResistAffliction(c.id, disease.name, self.edge))
+
+
+class ResistAffliction(Command, frozen=True):
+    """One creature's first save against a poison or disease."""
+
+    who: Who
+    affliction: Name
+    edge: Edge = "normal"
+    halved: bool = False
+
+    def run(self, t: AnyTable) -> None:
+        affliction = named(self.affliction, "poison", "disease")
+        affliction.expose(t, t.find(self.who), rolls.edge(self.edge), halved=self.halved)
+
+
+class Irradiate(OnVictims, frozen=True, kw_only=True):
+    """Minor: DC 10 each hour. Severe: DC 15 each minute. Deadly: DC 20 each round. Failing brings sickness."""
+
+    level: Level = "minor"
+    minutes: Annotated[int, Meta(ge=0, le=100_000), about("For (minutes)", "0: until you end it.")] = 0
+    onset_hours: Annotated[int, Meta(ge=0, le=1_000), about("Sickness shows after (hours)")] = 0
+
+    def run(self, t: AnyTable) -> None:
+        exposure = EXPOSURES[self.level]
+        for c in self.victims(t, exposure.name):
+            exposure.enter(t, c, self.minutes * MINUTE_S, self.onset_hours * HOUR_S)
+
+
+class EnterVacuum(OnVictims, frozen=True, kw_only=True):
+    """It does its harm as each turn starts, or each round on the clock, until you end it."""
+
+    open_space: Annotated[bool, about("Unprotected in open space")] = False
+    holding_breath: bool = False
+
+    def run(self, t: AnyTable) -> None:
+        kind = vacuum.OPEN_SPACE if self.open_space else vacuum.VACUUM
+        victims = [c for c in self.victims(t, kind.name) if not c.sheet.inanimate]
+        t.need(*((c, name) for c in victims for name in ("health", "constitution")))
+        for c in victims:
+            kind.enter(t, c, holding=self.holding_breath)
+
+
+class BreatheOut(Command, frozen=True):
+    """Stops holding one's breath in a vacuum, which starts the countdown to suffocation."""
+
+    who: Who
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        kind = next((each for each in (vacuum.VACUUM, vacuum.OPEN_SPACE) if each.tally(t, c, "holding")), None)
+        if kind is None:
+            raise Refusal(f"{c.name} is not holding their breath in a vacuum.")
+        t.say(c, " breathes out.")
+        kind.let_go(t, c)
+
+
+class Madden(OnVictims, frozen=True, kw_only=True):
+    """Short-term madness lasts 1d10 minutes, long-term 1d10 x 10 hours, and indefinite until it is cured."""
+
+    term: Term = "short_term"
+    dc: Annotated[Number | None, about("DC", "Left empty, there is no save."), pick("difficulties", free=True)] = None
+    save: Annotated[Literal["wisdom", "charisma"], about("Save with")] = "wisdom"
+
+    def run(self, t: AnyTable) -> None:
+        for c in self.victims(t, madness.TABLES[self.term].title):
+            t.queue(ResistMadness(c.id, self.term, self.dc, self.save))
+
+
+class ResistMadness(Command, frozen=True):
+    """One creature's save against madness, and the roll on its table."""
+
+    who: Who
+    term: Term
+    dc: Number | None = None
+    save: Literal["wisdom", "charisma"] = "wisdom"
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        if self.dc is None or not rolls.save(t, c, self.save, self.dc, "madness"):
+            madness.madden(t, c, self.term)
+
+
+class PartFromTalisman(Command, frozen=True):
+    """More than 30 ft from the talisman of a madness, or back within reach of it."""
+
+    who: Who
+    parted: bool = True
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        talisman = madness.TALISMAN.on(t, c)
+        if talisman is None:
+            raise Refusal(f"{c.name} has no talisman.")
+        if self.parted:
+            conditions.change(t, c, madness.PARTED.take_hold(t, c), until="time", ends_at_s=talisman.ends_at_s)
+        else:
+            madness.PARTED.end(t, c)
+
+
+class ShakeAwake(Command, frozen=True):
+    """An action that wakes someone from kleesh venom or knockout gas. They stay poisoned."""
+
+    who: Who
+    target: Who
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c, target = t.find(self.who), t.find(self.target)
+        causes = [each for each, condition in borne(target) if each.shaken_awake and "asleep" in condition.data]
+        if not causes:
+            raise Refusal(f"Shaking will not wake {target.name} (EG-64).", "rule")
+        budget.spend(t, c, "action")
+        t.say(c, " shakes ", target, ".", lead=True)
+        for each in causes:
+            each.react(t, target, "damage")
+
+
+class Treat(Command, frozen=True):
+    """Minor remedy: a disease, or short- or long-term madness. Major remedy: any madness, and radiation sickness.
+    A long rest in a pod or medbay: radiation sickness. Pacify holds madness off until it is ended."""
+
+    who: Who
+    affliction: Annotated[Name, about("For"), pick("afflictions")]
+    remedy: Literal["minor_remedy", "major_remedy", "pod_or_medbay", "restore_pattern", "pacify", "end_pacify"]
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        if source != "afflictions":
+            return super().choices_for(look, source, draft)
+        return [Choice(x.name, x.name) for x, _ in borne(look.find(draft["who"]))] if draft.get("who") else []
+
+    def run(self, t: AnyTable) -> None:
+        c, affliction, remedy = t.find(self.who), named(self.affliction), self.remedy.replace("_", " ")
+        condition = affliction.on(t, c)
+        if condition is None:
+            raise Refusal(f"{c.name} does not suffer from {affliction.name}.", "unknown_id")
+        cures = {
+            "minor_remedy": ("disease", "short_term", "long_term"),
+            "major_remedy": ("disease", "radiation", *TERMS),
+            "pod_or_medbay": ("radiation",),
+        }.get(self.remedy, TERMS)
+        sick = affliction.kind != "radiation" or sickness_of(c) == (affliction, condition)
+        rule = "EG-74" if affliction.kind == "radiation" else "EG-71"
+        t.require(affliction.kind in cures and sick, rule, f"{remedy.capitalize()} is no use for {affliction.name}.")
+        t.say(c, f" is treated: {remedy}.", lead=True, secret=condition.secret)
+        if self.remedy == "pod_or_medbay":
+            t.when("long_rest", c, conditions.RemoveCondition(c.id, condition.id), owner=condition.id, once=True)
+            affliction.keep(t, c, in_pod=1)
+            t.say(c, " will be cured at the end of the next long rest.", secret=condition.secret)
+        elif "pacify" in self.remedy:
+            affliction.keep(t, c, pacified=self.remedy == "pacify")
+        else:
+            affliction.end(t, c)

@@ -1,0 +1,115 @@
+"""The fourteen poisons (EG-63, EG-64), and harvesting them (EG-65)."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from rules.core.campaign import skip_time
+from rules.core.clock import DAY_S, HOUR_S, MINUTE_S
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.refusals import Invalid
+from rules.core.roster import SetCounter
+from rules.core.state import Condition
+from rules.core.table import AnyTable
+from rules.core.values import Who, about
+from rules.d20 import breath, effects, rolls
+from rules.d20.sheet import Creature
+from rules.esper_genesis.hazards.affliction import BAD_FAILURE, Affliction, Step, catalogued, choke, named
+
+HARVEST_DC = 20
+SUFFOCATES_AFTER_S = 3 * MINUTE_S
+
+
+@dataclass(frozen=True, kw_only=True)
+class Poison(Affliction):
+    kind: str = "poison"
+    delivery: Literal["contact", "ingested", "inhaled", "injury"]
+    price_cu: int | None
+
+    @property
+    def label(self) -> str:
+        price = "no price" if self.price_cu is None else f"{self.price_cu:,} cu"
+        return f"{self.name} ({self.delivery}, DC {self.dc}, {price})"
+
+
+class Paralytic(Poison):
+    """EG-G22: it stops the breath only once it has held for three minutes without a break."""
+
+    def length(self, look: AnyLook) -> tuple[str, int] | None:
+        return None if look.options.tetrodotoxin_lasts else self.lasts
+
+    def take_hold(self, t: AnyTable, c: Creature, **tallies: int) -> Condition:
+        since_s = self.tally(t, c, "since_s") if self.on(t, c) else t.state.clock_s
+        condition = super().take_hold(t, c, since_s=since_s, choking=self.tally(t, c, "choking"))
+        t.after(max(0, since_s + SUFFOCATES_AFTER_S - t.state.clock_s), self.due(c, "crisis"), owner=condition.id)
+        return condition
+
+    def react(self, t: AnyTable, c: Creature, step: Step) -> None:
+        self.keep(t, c, choking=1)
+        choke(t, c)
+
+    def ended(self, t: AnyTable, c: Creature, condition: Condition) -> None:
+        if "choking" in condition.data:
+            breath.breathe(t, c)
+
+
+_SICK = ("poisoned",)
+POISONS = tuple(map(catalogued, (
+    Poison(name="Arsenic", delivery="ingested", price_cu=600, dc=13, damage="2d6 poison", half=True, states=_SICK,
+           lasts=("24", HOUR_S)),
+    Poison(name="Blue Mercury", delivery="contact", price_cu=1_600, dc=13, states=_SICK, lasts=("24", HOUR_S),
+           sleep="failure"),
+    Poison(name="Chloral Hydrate", delivery="ingested", price_cu=5_000, dc=15, states=(*_SICK, "incapacitated"),
+           lasts=("4d6", HOUR_S)),
+    Poison(name="Cyanide", delivery="ingested", price_cu=None, dc=15, damage="7d6 poison", half=True),
+    Poison(name="Kleesh Venom", delivery="injury", price_cu=800, dc=13, states=_SICK, lasts=("1", HOUR_S),
+           sleep="bad_failure", shaken_awake=True),
+    Poison(name="Knockout Gas", delivery="inhaled", price_cu=1_200, dc=15, states=_SICK, lasts=("8", HOUR_S),
+           sleep="failure", shaken_awake=True),
+    Poison(name="Nerve Gas", delivery="inhaled", price_cu=2_000, dc=13, damage="3d6 poison", again="turn_start",
+           again_damage="1d6 poison", successes=3),
+    Poison(name="Quantum Burn", delivery="injury", price_cu=6_000, dc=17, damage="9d6 poison", half=True),
+    Poison(name="Seethe Blight", delivery="injury", price_cu=8_000, dc=19, damage="12d6 poison", half=True),
+    Poison(name="Snapper Saliva", delivery="ingested", price_cu=1_200, dc=16, damage="1d6 poison", states=_SICK,
+           again=DAY_S, again_damage="1d6 poison", successes=7, festers=True),
+    Poison(name="Tear Gas", delivery="inhaled", price_cu=1_000, dc=15, states=(*_SICK, "blinded"),
+           lasts=("1", HOUR_S)),
+    Paralytic(name="Tetrodotoxin", delivery="contact", price_cu=800, dc=13, states=(*_SICK, "paralyzed"),
+              lasts=("1", MINUTE_S), again="turn_end"),
+    Poison(name="Truth Serum", delivery="ingested", price_cu=750, dc=11, states=_SICK, lasts=("1", HOUR_S),
+           note="cannot lie"),
+    Poison(name="Xergy Venom", delivery="injury", price_cu=1_000, dc=11, damage="3d6 poison", half=True),
+)))  # fmt: skip
+
+SOURCES = {
+    "seethe": "Seethe Blight",
+    "ceti_snapper": "Snapper Saliva",
+    "xamaron_centurion": "Xergy Venom",
+    "kleesh": "Kleesh Venom",
+}
+
+
+class HarvestPoison(Command, frozen=True):
+    """From a dead or incapacitated creature: 1d4 minutes and DC 20 Xenobiology. Failing by 5 poisons the harvester."""
+
+    who: Who
+    source: Annotated[Literal["seethe", "ceti_snapper", "xamaron_centurion", "kleesh"], about("From a")]
+    body: Annotated[Who | None, about("The creature", "If it is still on the table.")] = None
+
+    def run(self, t: AnyTable) -> None:
+        c, poison = t.find(self.who), named(SOURCES[self.source])
+        if self.body == c.id:
+            raise Invalid("Nobody harvests poison from themselves.")
+        if self.body:
+            body = t.find(self.body)
+            t.require(effects.has(t, body, "incapacitated"), "EG-65", f"{body.name} is neither dead nor incapacitated.")
+        minutes = t.roll("minutes", "1d4", None, "Minutes to harvest", total_ok=True).total
+        t.say(c, f" spends {minutes} min harvesting {poison.name}.", lead=True)
+        verdict = rolls.check(t, c, "Xenobiology", HARVEST_DC, "harvesting", ability="intelligence")
+        skip_time(t, minutes * MINUTE_S)
+        if verdict:
+            name = f"{poison.name} doses"
+            doses = next((each.value for each in c.counters if each.name == name), 0)
+            SetCounter(who=c.id, name=name, value=doses + 1).run(t)
+        elif verdict.margin <= -BAD_FAILURE:
+            poison.expose(t, c)
