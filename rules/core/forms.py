@@ -50,15 +50,28 @@ class Form(Struct, frozen=True):
     fields: tuple[Field, ...]
     patch: bool  # send only what was changed: within a group field by field, and within numbers name by name
     previews: bool = False  # the command has something to show before it is sent
+    was: Draft = {}  # what a patch would replace whole, as it is now: send back the parts that it changes
 
 
 def form(look: AnyLook, draft: Draft, only: Sequence[str] = ()) -> Form:
     """The form for a game's command."""
     kind = look.game.codec.kind(draft)
     check_sender(look, kind, draft)
-    built = build(kind, draft, only, kind.prefill(look, draft), lambda source: kind.choices_for(look, source, draft))
+    values = kind.prefill(look, draft)
+    built = build(kind, draft, only, values, lambda source: kind.choices_for(look, source, draft))
     fields = tuple(replace(f, free=look.game.free_stats) if f.name == "stats" else f for f in built.fields)
-    return replace(built, fields=fields, previews=kind.preview is not Command.preview)
+    was = _replaced_whole(fields, values) if "was" in kind.__struct_fields__ else {}
+    return replace(built, fields=fields, previews=kind.preview is not Command.preview, was=was)
+
+
+def _replaced_whole(fields: Sequence[Field], values: Draft) -> Draft:
+    """A patch goes one level into a group or a set of numbers."""
+    lists = ("several", "list", "rows")
+    was = {field.name: values.get(field.name) for field in fields if field.kind in lists}
+    for group in (field for field in fields if field.kind == "group"):
+        deep = (each.name for each in group.fields if each.kind in (*lists, "group", "numbers"))
+        was[group.name] = {name: values[group.name].get(name) for name in deep}
+    return was
 
 
 def build(kind: type[Request], draft: Draft, only: Sequence[str], values: Draft, sources: Sources) -> Form:

@@ -27,6 +27,17 @@ def test_fault_8_two_edits_at_once_both_count_and_typing_outlives_updates(room):
     assert (c["stats"]["aim"], c["stats"]["agility"], "credits" in c["stats"], c["health"]) == (9, 7, False, 19)
 
 
+def test_fault_8_the_second_edit_of_one_list_is_told_so(room):
+    table = room(sample="esper-genesis")
+    gm, jun = table.gm(), table.player("Jun")
+    gm.open("Jun").tap("Skills and saves").fill({"Trained saves": "Wisdom"})
+    jun.tap("Actions and sheet").tap("Skills and saves").fill({"Trained saves": "Charisma"}).send()
+    gm.send().sees("was changed while this was open", ".problem")
+    gm.fill({"Trained saves": "Wisdom", "Expertise": "Insight"}).send()
+    sheet = table.combatant("Jun")["sheet"]
+    assert (sheet["saves"][-1], sheet["expertise"]) == ("charisma", ["Stealth", "Insight"])
+
+
 def test_fault_8_two_people_pressing_next_skip_no_turn(room):
     table = room(sample="galactic-adventures")
     gm = table.gm()

@@ -17,8 +17,8 @@ from rules.core.blocks import Offer
 from rules.core.values import plural
 from webui.pages import assets, drawing
 
-MAX_FRAGMENTS = 4_000
-MAX_REGIONS = 256
+MAX_FRAGMENTS = 2_000
+MAX_REGIONS = 64
 
 Region = dict[str, Markup]  # by key, in order; each fragment is one element
 

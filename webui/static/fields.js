@@ -75,6 +75,13 @@ export function changes(holder, before) {
   return changed;
 }
 
+// Of the values that a form opened with, those that its patch replaces.
+export function startedFrom(was, patch) {
+  const only = (whole, part) => Object.fromEntries(Object.entries(whole).filter(([name]) => name in part));
+  const narrowed = ([name, value]) => [name, value?.constructor === Object ? only(value, patch[name]) : value];
+  return Object.fromEntries(Object.entries(only(was, patch)).map(narrowed));
+}
+
 // The first field that must be filled in and is not.
 export function missing(holder) {
   for (const field of inside(holder)) {

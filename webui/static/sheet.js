@@ -1,6 +1,6 @@
 // The sheet that a tap opens over the page, and the forms in it.
 import { actions, all, make, morph, on, one, pressed, submits } from "./dom.js";
-import { changes, missing, values } from "./fields.js";
+import { changes, missing, startedFrom, values } from "./fields.js";
 import { complain, post, send } from "./send.js";
 
 const sheet = one("#sheet");
@@ -56,7 +56,8 @@ export async function take(offer, button) {
 function draft(form) {
   const holder = one("[data-fields]", form);
   const filled = "patch" in form.dataset ? changes(holder, form.opened) : values(holder);
-  return { ...JSON.parse(form.dataset.command), ...JSON.parse(JSON.stringify(filled)) };
+  const was = form.dataset.was && startedFrom(JSON.parse(form.dataset.was), filled);
+  return { ...JSON.parse(form.dataset.command), ...JSON.parse(JSON.stringify({ ...filled, was })) };
 }
 
 export function complete(form) {
