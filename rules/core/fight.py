@@ -34,7 +34,7 @@ class Fight(Scene, frozen=True, kw_only=True):
         fight = clock_turn(t, self) if t.state.focus == self.id else self
         recap = Recap(fight.title, fight.round, fight.played_ms, tuple(fight.tallies.values()))
         t.change(recap=recap, public_recap=replace(recap, rows=tuple(fight.public_tallies.values())))
-        t.say(f"The fight ends after {plural(fight.round, 'round')}.")
+        t.say(f"The {self.noun} ends after {plural(fight.round, 'round')}.")
         conditions.end_with_fight(t)
         for c in t.everyone:
             if c.surprised and not c.hidden:

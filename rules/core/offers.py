@@ -53,8 +53,8 @@ def _for_combatant(look: AnyLook, c: Anyone) -> Iterator[Offer]:
 def _for_campaign(look: AnyLook) -> Iterator[Offer]:
     short = ("name", "count", *look.game.quick_fields, "health", "side", "hidden", "surprised")
     yield Add.form("Add", fields=short, group="Fight", main=True)
-    if look.focused(Fight):
-        yield End.offer("End the fight", clear="fallen", group="Fight", hint="Fallen foes are cleared away.")
+    if fight := look.focused(Fight):
+        yield End.offer(f"End the {fight.noun}", clear="fallen", group="Fight", hint="Fallen foes are cleared away.")
     else:
         yield Start.offer("Start a fight", group="Fight")
         if look.focus:
