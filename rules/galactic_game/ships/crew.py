@@ -1,0 +1,151 @@
+"""Taking a post, and working one (GG-69, GG-71, GG-78)."""
+
+from typing import Annotated
+
+from rules.core.blocks import ResultBlock
+from rules.core.look import AnyLook
+from rules.core.refusals import Forbidden, Invalid, Refusal
+from rules.core.state import Anyone, Draft
+from rules.core.table import AnyTable
+from rules.core.values import Line, Name, Number, Word, about, pick
+from rules.d20 import actions, budget, effects, numbers, rolls
+from rules.d20.checks import DC
+from rules.d20.numbers import Trial
+from rules.d20.rolls import Attempt, Edge, Verdict, edge
+from rules.galactic_game.ships.fight import muster, show
+from rules.galactic_game.ships.panel import RANKS
+from rules.galactic_game.ships.sheet import POSTS, Berth, Post
+from rules.galactic_game.ships.ship import OnShip, Starship, ship_of, ships
+
+Crew = Annotated[Word, pick("crew")]
+_USUAL = {"Piloting": "dexterity", "Technology": "intelligence"}  # should the table's list of skills lack them
+
+
+def skill(look: AnyLook, name: str) -> Trial:
+    listed = any(each.name.casefold() == name.casefold() for each in look.options.skills)
+    return numbers.trial_named(look, name, None if listed else _USUAL.get(name))
+
+
+def worker(look: AnyLook, ship: Starship, post: Post) -> Anyone:
+    return ship.holder(look, post) or ship.figure(look, f"{ship.title}'s {post}")
+
+
+def post_attempt(t: AnyTable, ship: Starship, post: Post, test: str, how: str = "normal") -> Attempt:
+    """From the holder's sheet, or with hired crew's flat bonus."""
+    if c := ship.holder(t, post):
+        return rolls.attempt(t, c, skill(t, test), edge(how))
+    return Attempt(worker(t, ship, post), skill(t, test), ship.posts.get(post, Berth()).bonus, tuple(edge(how)))
+
+
+def check(t: AnyTable, attempt: Attempt, dc: int, why: str) -> Verdict:
+    return rolls.judge(t, rolls.roll(t, "check", attempt, f"{attempt.trial} ({why})"), dc, why)
+
+
+def holds(look: AnyLook, draft: Draft, post: object) -> bool:
+    """Whether the viewer speaks for whoever is at that post of the draft's ship."""
+    ship = ship_of(look, draft)
+    return any((c := ship.holder(look, each)) and look.owns(c) for each in POSTS if each == post) if ship else False
+
+
+class SetShipPost(OnShip, frozen=True, kw_only=True):
+    """Puts a character or hired crew at a post. With neither, the post is left empty."""
+
+    post: Post
+    who: Crew | None = None
+    by_skill: Annotated[bool | None, about("Qualified by skill", "Either gives rank 1, and both rank 2.")] = None
+    by_class: Annotated[bool | None, about("Qualified by class", "The ship remembers these for next time.")] = None
+    hired_bonus: Annotated[Number | None, about("Or hired crew, with this bonus")] = None
+
+    @classmethod
+    def allows(cls, look: AnyLook, draft: Draft) -> bool:
+        ship = ship_of(look, draft)
+        return ship is not None and ship.side == "party" and draft.get("who") in (None, *look.viewer.seats)
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        ship, post = ship_of(look, draft), next((each for each in POSTS if each == draft.get("post")), None)
+        if not look.viewer.gm and not draft.get("who"):
+            return {"who": look.viewer.seats[0]}
+        known = ship.training.get(str(draft.get("who")), {}).get(post) if ship and post else None
+        return {"by_skill": known[0], "by_class": known[1]} if known else {}
+
+    def run(self, t: AnyTable) -> None:
+        ship = self.vessel(t)
+        if self.who and self.hired_bonus is not None:
+            raise Invalid("A post has one holder: give a character or hired crew's bonus, not both. (GG-69)")
+        if not t.viewer.gm and self.hired_bonus is not None:
+            raise Forbidden("Only the GM hires crew.")
+        holder = ship.holder(t, self.post)
+        if not t.viewer.gm and ship.crewed(t, self.post) and not (holder and t.owns(holder)):
+            raise Refusal(f"{holder.name if holder else 'Hired crew'} holds that post. (GG-69)", "rule")
+        if self.who:
+            self._take(t, ship, t.find(self.who))
+        elif self.hired_bonus is not None:
+            ship = t.update_scene(ship, posts=ship.posts | {self.post: Berth(bonus=self.hired_bonus)})
+            bonus = t.numbers(ship.figure(t), f", at {self.hired_bonus:+}")
+            t.say(ship.figure(t), f" has a hired {self.post}", bonus, ".", lead=True)
+            if ship.fight == t.state.focus:
+                muster(t, ship)
+        else:
+            t.update_scene(ship, posts={post: berth for post, berth in ship.posts.items() if post != self.post})
+            t.say(ship.figure(t), f" has no {self.post}.")
+
+    def _take(self, t: AnyTable, ship: Starship, c: Anyone) -> None:
+        if c.hidden:
+            raise Refusal(f"{c.name} is hidden, and cannot take a post until revealed.")
+        if c.sheet.inanimate or any(c.id == each.hands for each in ships(t)):
+            raise Refusal(f"{c.name} cannot take a post.")
+        if ship.posts.get(self.post, Berth()).who != c.id and t.focus and t.focus.round_number():
+            speed = effects.speed_ft(t, effects.openly(t, c), t.stat(c, "speed")) if budget.has_turn(t, c) else 0
+            actions.move(t, c, speed)
+        for each in t.state.scenes:
+            if isinstance(each, Starship):
+                t.update_scene(each, posts={post: berth for post, berth in each.posts.items() if berth.who != c.id})
+        ship, known = t.update_scene(ship), ship.training.get(c.id, {})
+        by_skill, by_class = known.get(self.post, (False, False))
+        by_skill = by_skill if self.by_skill is None else self.by_skill
+        by_class = by_class if self.by_class is None else self.by_class
+        training = ship.training | {c.id: known | {self.post: (by_skill, by_class)}}
+        t.update_scene(ship, posts=ship.posts | {self.post: Berth(c.id)}, training=training)
+        t.say(c, f" is {self.post} of ", ship.figure(t), t.numbers(c, f", {RANKS[by_skill + by_class]}"), ".")
+
+
+class WorkShipPost(OnShip, frozen=True, kw_only=True):
+    """An action at a post. The book lists none, so say what is tried, and roll if the GM asks for it."""
+
+    post: Post
+    note: Annotated[Line, about("What")] = ""
+    test: Annotated[Name | None, about("Roll"), pick("skills")] = None
+    dc: DC = None
+    edge: Edge = "normal"
+
+    @classmethod
+    def allows(cls, look: AnyLook, draft: Draft) -> bool:
+        return holds(look, draft, draft.get("post"))
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        return {"test": {"pilot": "Piloting", "engineer": "Technology"}.get(str(draft.get("post")))}
+
+    def run(self, t: AnyTable) -> None:
+        ship, flying = self.vessel(t), self.post == "pilot"
+        lack = f"{ship.title} has no {self.post}{', so it cannot maneuver' * flying}."
+        t.require(ship.crewed(t, self.post), "GG-71", lack)
+        t.require(not (ship.adrift and flying), "GG-79", f"{ship.title} is adrift.")
+        if holder := ship.holder(t, self.post):
+            budget.spend(t, holder, "action")
+        c, doing = worker(t, ship, self.post), "maneuver" if flying else self.post
+        deed = " maneuvers " if flying else f" works as {self.post} of "
+        t.say(c, deed, ship.figure(t), f": {self.note}." if self.note else ".", lead=True)
+        if self.test is None:
+            return
+        attempt = post_attempt(t, ship, self.post, self.test, self.edge)
+        result = rolls.roll(t, "check", attempt, f"{attempt.trial} ({doing})")
+        title, figure = f"{c.name}: {doing}", str(result.total) if t.is_open(c) else ""
+        if self.dc is None:
+            t.say(c, f" rolls {attempt.trial}", result.told(t), ".")
+            show(t, ship, ResultBlock(title, figure, self.test))
+        elif rolls.judge(t, result, self.dc, doing):
+            show(t, ship, ResultBlock(title, figure, "Success", "good"))
+        else:
+            show(t, ship, ResultBlock(title, figure, "Failure", "bad"))

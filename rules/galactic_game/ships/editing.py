@@ -1,0 +1,149 @@
+"""Entering a ship, and changing its sheet."""
+
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+
+from msgspec import UNSET, Meta, UnsetType
+
+from rules.core import labels
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.patches import check_unchanged, given, partial, patched
+from rules.core.refusals import Forbidden, Invalid, Refusal
+from rules.core.scenes import open_scene
+from rules.core.state import Draft, as_draft
+from rules.core.table import AnyTable
+from rules.core.values import Amount, Name, Number, Side, about
+from rules.d20.sheet import portions
+from rules.galactic_game.ships.fight import ShipFight, enlist, reveal
+from rules.galactic_game.ships.sheet import FIRST_TIER, SYSTEMS, Berth, Post, ShipSheet, System, words
+from rules.galactic_game.ships.ship import OnShip, Starship, set_hull, ship_of
+
+if TYPE_CHECKING:
+    SheetChanges = Any
+else:
+    SheetChanges = partial(ShipSheet)
+
+
+def _check(t: AnyTable, ship: Starship, changed: Draft) -> None:
+    """Only what is changed, so that a hold left overfull by its quartermaster does not bar other edits."""
+    sheet = ship.sheet
+    t.require("tier" not in changed or sheet.tier >= FIRST_TIER, "GG-69", "Ships exist from Tier IV.")
+    fits = "cargo_tons" not in changed or sheet.cargo_tons <= ship.hold_tons(t)
+    t.require(fits, "GG-70", f"{ship.title} holds {ship.hold_tons(t):,} tons.")
+    for mount in sheet.mounts:
+        if not portions(mount.damage):
+            raise Invalid(f"{mount.name} needs its damage, such as 2d8.", "bad_dice")
+
+
+class AddStarship(Command, frozen=True, kw_only=True):
+    """The book's hull statistics are missing, so enter your own. The rest of the sheet can wait."""
+
+    name: Name
+    sheet: ShipSheet
+    side: Side = "party"
+    hired_bonus: Annotated[
+        Number | None, about("Hired crew's bonus", "Given one, a hired pilot and gunner come with the ship.")
+    ] = None
+    secret: Annotated[bool, about("Hidden", "Only the GM sees it, until it is revealed or joins a fight.")] = False
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        return {"hired_bonus": 0} if draft.get("side") == "foe" else {}
+
+    def run(self, t: AnyTable) -> None:
+        posts: dict[Post, Berth] = {}
+        if self.hired_bonus is not None:
+            posts["pilot"] = posts["gunner"] = Berth(bonus=self.hired_bonus)
+        title, its_id = labels.tidy(self.name), t.new_id(self.secret)
+        ship = Starship(id=its_id, title=title, secret=self.secret, side=self.side, sheet=self.sheet, posts=posts)
+        _check(t, open_scene(t, ship), as_draft(self.sheet))
+        t.made.append(ship.id)
+        t.say(ship.figure(t), f", {words(ship.sheet.scale)}, is on the table.", lead=True)
+        if (fight := t.focused(ShipFight)) and not self.secret:
+            enlist(t, ship, fight.id)
+
+
+class EditStarship(OnShip, frozen=True, kw_only=True):
+    """Changes only the fields that it carries. Any player may edit a ship of the party's."""
+
+    name: Name | UnsetType = UNSET
+    side: Side | UnsetType = UNSET
+    sheet: SheetChanges | UnsetType = UNSET
+    was: Draft = {}
+
+    by_crew: ClassVar[bool] = True
+    patch: ClassVar[bool] = True
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        ship = ship_of(look, draft)
+        return {"name": ship.title, "side": ship.side, "sheet": as_draft(ship.sheet)} if ship else {}
+
+    def run(self, t: AnyTable) -> None:
+        ship = self.vessel(t)
+        check_unchanged(self.was, self.prefill(t, {"ship": ship.id}))
+        changed = {} if self.sheet is UNSET else given(self.sheet)
+        if self.name is not UNSET and labels.tidy(self.name) != ship.title:
+            t.say(ship.figure(t), f" is now called {labels.tidy(self.name)}.")
+            ship = t.update_scene(ship, title=labels.tidy(self.name))
+        if self.side is not UNSET and self.side != ship.side:
+            if not t.viewer.gm:
+                raise Forbidden("Only the GM changes a ship's side.")
+            ship = t.update_scene(ship, side=self.side)
+            t.say(ship.figure(t), " changes sides.")
+        if self.sheet is not UNSET:
+            ship = t.update_scene(ship, sheet=patched(ship.sheet, self.sheet))
+            _check(t, ship, changed)
+        if changed or not t.events:
+            what = ", ".join(map(words, changed)) or "nothing"
+            t.say(ship.figure(t), f": {what} edited.", secret=ship.side == "foe")
+
+
+class SetShipCondition(OnShip, frozen=True, kw_only=True):
+    """Puts hull, shields and failed systems where the GM says, with no roll and no time passing."""
+
+    hull: Amount | UnsetType = UNSET
+    shields: Amount | UnsetType = UNSET
+    failed: Annotated[tuple[System, ...], Meta(max_length=len(SYSTEMS)), about("Failed systems")] | UnsetType = UNSET
+    was: Draft = {}
+
+    patch: ClassVar[bool] = True
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        ship = ship_of(look, draft)
+        return {"hull": ship.hull(look), "shields": ship.shields, "failed": list(ship.failed)} if ship else {}
+
+    def run(self, t: AnyTable) -> None:
+        ship = self.vessel(t)
+        check_unchanged(self.was, self.prefill(t, {"ship": ship.id}))
+        if (self.hull or 0) > ship.max_hull(t) or (self.shields or 0) > ship.sheet.shields:
+            most = f"{ship.max_hull(t):,} hull points and {ship.sheet.shields:,} of shields"
+            raise Invalid(f"{ship.title} has at most {most}. Edit the sheet to raise them.")
+        if self.hull is not UNSET:
+            ship = set_hull(t, ship, self.hull)
+        if self.shields is not UNSET:
+            ship = t.update_scene(ship, shields_lost=ship.sheet.shields - self.shields)
+        if self.failed is not UNSET:
+            ship = t.update_scene(ship, failed=tuple(each for each in SYSTEMS if each in self.failed))
+        failed = ", ".join(map(words, ship.failed)) or "none"
+        state = f": hull {ship.hull(t)}, shields {ship.shields}, failed systems: {failed}."
+        t.say(ship.figure(t), state, secret=not t.is_open(ship.figure(t)), lead=True)
+
+
+class ShowStarship(OnShip, frozen=True, kw_only=True):
+    """Shows a hidden ship to the table, or puts one out of sight."""
+
+    secret: bool = False
+
+    def run(self, t: AnyTable) -> None:
+        ship = self.vessel(t)
+        if ship.secret == self.secret:
+            raise Refusal(f"{ship.title} is {'hidden' if self.secret else 'in view'} already.")
+        if ship.fight or ship.voyage:
+            raise Refusal(f"{ship.title} cannot be hidden in a fight or on a voyage.")
+        if self.secret:
+            t.say(f"{ship.title} is out of sight.")
+            t.update_scene(ship, secret=True)
+        else:
+            reveal(t, ship)

@@ -1,0 +1,73 @@
+"""Starting a ship fight, and ships joining or leaving one."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from rules.core.fight import Fight
+from rules.core.look import AnyLook
+from rules.core.refusals import Refusal
+from rules.core.scenes import close_scene
+from rules.core.state import Draft
+from rules.core.table import AnyTable
+from rules.core.values import about
+from rules.galactic_game.ships.fight import ShipFight, engage, enlist
+from rules.galactic_game.ships.sheet import ShipId
+from rules.galactic_game.ships.ship import OnShip, Starship, ship_of, ships, stand_down
+from rules.galactic_game.ships.voyage import Voyage
+
+
+def _at_hand(look: AnyLook, first: Starship | None) -> list[str]:
+    free = [ship.id for ship in ships(look) if not (ship.secret or ship.fight or ship.adrift)]
+    return list(dict.fromkeys([*([first.id] if first else []), *free]))
+
+
+def _check_free(ship: Starship) -> None:
+    if ship.fight:
+        raise Refusal(f"{ship.title} is in a fight already. Resume or end that one.", "fight_on")
+
+
+class StartShipFight(OnShip, frozen=True, kw_only=True):
+    """Everyone rolls initiative. A hidden ship that is picked comes into view, and others may join later."""
+
+    ships: Annotated[tuple[ShipId, ...], Meta(max_length=200), about("Ships", "By default all in sight.")] = ()
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        return {"ships": _at_hand(look, ship_of(look, draft))}
+
+    def run(self, t: AnyTable) -> None:
+        if t.focused(Fight):
+            raise Refusal("A fight is already on. End it or set it aside first.", "fight_on")
+        ids = list(dict.fromkeys(t.scene(Starship, each).id for each in self.ships)) or _at_hand(t, self.vessel(t))
+        voyage = t.focused(Voyage)
+        if voyage and voyage.ship in ids and voyage.arrived:
+            close_scene(t, voyage)
+        engaged = [t.scene(Starship, each) for each in ids]
+        for ship in engaged:
+            _check_free(ship)
+        engage(t, engaged)
+
+
+class JoinShipFight(OnShip, frozen=True, kw_only=True):
+    """Brings a ship into the fight that is on, and into view."""
+
+    def run(self, t: AnyTable) -> None:
+        ship, fight = self.vessel(t), t.focused(ShipFight)
+        if fight is None:
+            raise Refusal("No ship fight is on.", "no_fight")
+        _check_free(ship)
+        t.say(f"{ship.title} joins the fight.", lead=True)
+        enlist(t, ship, fight.id)
+
+
+class LeaveShipFight(OnShip, frozen=True, kw_only=True):
+    """The ship gets away. The book has no rule for escape, so it is the GM's call (GG-G20)."""
+
+    def run(self, t: AnyTable) -> None:
+        ship = self.vessel(t)
+        if not ship.fight:
+            raise Refusal(f"{ship.title} is in no fight.", "no_fight")
+        t.require(not ship.adrift, "GG-79", f"{ship.title} is adrift.")
+        t.say(f"{ship.title} breaks off.", lead=True)
+        stand_down(t, ship)

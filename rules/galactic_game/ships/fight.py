@@ -1,0 +1,151 @@
+"""A ship fight (GG-78): rolled initiative in which each of the crew works a post on their own turn."""
+
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from rules.core import labels
+from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, Prompt, ResultBlock, Row
+from rules.core.look import AnyLook
+from rules.core.roster import Add
+from rules.core.scenes import focus_on, open_scene
+from rules.core.state import Anyone
+from rules.core.table import AnyTable
+from rules.d20 import budget, rolls
+from rules.d20.fight import InitiativeFight
+from rules.d20.numbers import Trial
+from rules.galactic_game.ships.panel import hull_meter
+from rules.galactic_game.ships.sheet import Post, offer
+from rules.galactic_game.ships.ship import Starship, ships, stand_down
+
+NEW_FOE = ("name", *(f"sheet.{name}" for name in ("hull", "shields", "armor_class", "scale", "mounts")), "hired_bonus")
+
+
+class ShipFight(InitiativeFight, frozen=True, kw_only=True):
+    result: ResultBlock | None = None  # of this turn's latest shot or check
+
+    noun: ClassVar[str] = "ship fight"
+
+    def ships(self, look: AnyLook) -> list[Starship]:
+        return sorted((ship for ship in ships(look) if ship.fight == self.id), key=lambda ship: ship.side != "party")
+
+    def _step(self, t: AnyTable) -> None:
+        super()._step(t)
+        fight = t.update_scene(self, result=None)
+        for ship in fight.ships(t):
+            if not ship.adrift and any("pilot" in ship.posts_of(t, c) and not c.hidden for c in fight.acting(t)):
+                t.say(f"{ship.title} acts, on its pilot's turn.")
+
+    def closing(self, t: AnyTable) -> None:
+        super().closing(t)
+        engaged = self.ships(t)
+        # It goes first, or it would pass the turn on as each hired crew leaves.
+        t.change(scenes=tuple(scene for scene in t.state.scenes if scene.id != self.id))
+        for ship in engaged:
+            stand_down(t, ship)
+        labels.start_afresh(t)
+        if any(ship.shields_lost for ship in engaged):
+            t.say("Shields refill.")
+        if t.state.focus == self.id and (voyage := next((ship.voyage for ship in engaged if ship.voyage), "")):
+            focus_on(t, voyage)
+
+    def face(self, look: AnyLook) -> Face:
+        plain, engaged = super().face(look), self.ships(look)
+        blocks: list[AnyBlock] = [*([self.result] if self.result else []), *plain.blocks]
+        blocks += [hull_meter(look, ship, ship.title) for ship in engaged]
+        offers = [each for c in self.acting(look) if look.owns(c) for each in post_offers(look, c)]
+        if look.viewer.gm and not any(ship.side == "foe" and not ship.adrift for ship in engaged):
+            more = offer("Add a foe ship", "add_starship", *NEW_FOE, side="foe")
+            blocks.append(ListBlock("", (Row("No foe ship is under power.", tone="dim", offers=(more,)),)))
+        own = next((ship for ship in engaged if ship.side == "party"), None)
+        hull = f", hull {own.hull(look)}/{own.max_hull(look)}" if own and self.initiative.begun else ""
+        prompts = tuple(self._at_post(look, prompt) for prompt in plain.prompts)
+        return Face(tuple(blocks), plain.caption + hull, tuple(each for each in offers if each.main), prompts)
+
+    def _at_post(self, look: AnyLook, prompt: Prompt) -> Prompt:
+        c = look.get(prompt.who)
+        for ship in self.ships(look):
+            if c and (posts := " and ".join(ship.posts_of(look, c))):
+                if not prompt.text:
+                    return replace(prompt, note=" · ".join(filter(None, (posts.capitalize(), prompt.note))))
+                return replace(prompt, text=posts, note=prompt.text.capitalize())
+        return prompt
+
+
+def show(t: AnyTable, ship: Starship, result: ResultBlock) -> None:
+    fight = t.focused(ShipFight)
+    if fight and ship.fight == fight.id:
+        t.update_scene(fight, result=result)
+
+
+def enemies(look: AnyLook, ship: Starship) -> list[Starship]:
+    others = (each for each in ships(look) if each.fight == ship.fight and not (each.adrift or each.secret))
+    return [each for each in others if (each.side == "foe") != (ship.side == "foe")]
+
+
+def post_offers(look: AnyLook, c: Anyone) -> Iterator[Offer]:
+    """What `c` can do at their post. What is worth a tap on this turn is `main`."""
+    for ship in ships(look):
+        now = bool(ship.fight) and budget.has_turn(look, c) and not ship.adrift
+        acted = "action" in budget.spent(look, c).parts
+        for post in ship.posts_of(look, c):
+            if post == "gunner":
+                yield from _fire_offers(look, ship, now=now and (not acted or bool(ship.spent_mounts(look))))
+            elif post == "pilot" or c.id != ship.hands:
+                yield _work_offer(ship, post, main=now and not acted, barred=budget.barred(look, c, "action"))
+
+
+def _work_offer(ship: Starship, post: Post, *, main: bool, barred: str) -> Offer:
+    label, fields = "Maneuver" if post == "pilot" else f"Work as {post}", ("note", "test", "dc", "edge")
+    return offer(label, "work_ship_post", *fields, ship=ship.id, post=post, main=main, barred=barred)
+
+
+def _fire_offers(look: AnyLook, ship: Starship, *, now: bool) -> Iterator[Offer]:
+    targets = enemies(look, ship)
+    mounts = enumerate(ship.sheet.mounts[: ship.hardpoints(look)])
+    ready = [(at, mount) for at, mount in mounts if at not in ship.spent_mounts(look)]
+    for at, mount in ready if now and targets else ():
+        if len(targets) == 1:
+            yield offer(
+                f"Fire {mount.name}", "fire_ship_mount", ship=ship.id, mount=at, target=targets[0].id, main=True
+            )
+        else:
+            yield offer(f"Fire {mount.name}", "fire_ship_mount", "target", "edge", ship=ship.id, mount=at, main=True)
+    if ready:
+        yield offer("Aim a mount", "fire_ship_mount", "mount", "target", "edge", "bonus", ship=ship.id)
+
+
+def engage(t: AnyTable, engaged: Sequence[Starship]) -> None:
+    fight = ShipFight(id=t.new_id(stream="scenes"), title=" and ".join(ship.title for ship in engaged[:2]))
+    t.say("Battle stations.", lead=True)
+    for ship in engaged:
+        enlist(t, ship, fight.id)
+    open_scene(t, fight)._seat_newcomers(t).rolled(t)
+
+
+def reveal(t: AnyTable, ship: Starship) -> Starship:
+    """It goes last, or its place among the panels would tell how long it had lain in wait."""
+    ship = replace(ship, secret=False)
+    t.change(scenes=(*(scene for scene in t.state.scenes if scene.id != ship.id), ship))
+    t.say(f"{ship.title} comes into view.")
+    return ship
+
+
+def enlist(t: AnyTable, ship: Starship, fight_id: str) -> None:
+    ship = reveal(t, ship) if ship.secret else ship
+    muster(t, t.update_scene(ship, fight=fight_id, sound=not ship.below_half(t)))
+
+
+def muster(t: AnyTable, ship: Starship) -> None:
+    """GG-G20: a hired pilot and gunner share one turn, for which a combatant stands in the order."""
+    posts: tuple[Post, ...] = ("pilot", "gunner")
+    first = next(filter(ship.hired, posts), None)
+    if first is None or not ship.fight or ship.hands or ship.adrift:
+        return
+    crew = ship.figure(t, f"{ship.title[:70]} crew")
+    attempt = rolls.Attempt(crew, Trial("initiative"), ship.posts[first].bonus)
+    result = rolls.roll(t, f"initiative:{ship.id}", attempt, "initiative")
+    t.say(crew, ": initiative", t.numbers(crew, f" {result.working}", f" {result.total}"), ".")
+    t.game.codec.command({"type": Add.tag(), "name": crew.name, "side": crew.side, "initiative": result.total}).run(t)
+    t.update_scene(ship, hands=t.made.pop())

@@ -1,0 +1,153 @@
+"""Firing a ship's mount at another ship, or at someone on foot."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.core import odds
+from rules.core.blocks import Fact, ResultBlock
+from rules.core.command import Choice
+from rules.core.fight import Fight, tally
+from rules.core.look import AnyLook
+from rules.core.refusals import Invalid, Refusal
+from rules.core.state import Anyone, Draft
+from rules.core.table import AnyTable
+from rules.core.values import Amount, Number, Word, about, pick
+from rules.d20 import attacks, budget, damage, effects, numbers, rolls
+from rules.d20.numbers import Trial
+from rules.d20.rolls import Attempt, Edge, edge
+from rules.d20.sheet import portions
+from rules.galactic_game.ships import harm
+from rules.galactic_game.ships.crew import holds, worker
+from rules.galactic_game.ships.fight import enemies, show
+from rules.galactic_game.ships.sheet import Scale, ShipMount, words
+from rules.galactic_game.ships.ship import OnShip, Starship, ship_of, ships
+
+
+class Shot(Struct, frozen=True):
+    """A shot with its numbers worked out."""
+
+    mount: ShipMount
+    attempt: Attempt
+    target: Anyone  # a ship's figure, if it is a ship
+    hull: Starship | None
+    percent: int
+    futile: str  # why scale leaves nothing of its damage
+
+    def armor_class(self, t: AnyTable) -> int:
+        return self.hull.sheet.armor_class if self.hull else numbers.armor_class(t, self.target)
+
+
+class FireShipMount(OnShip, frozen=True, kw_only=True):
+    """d20 and the mount's bonus against AC. The gunner's action fires each mount once."""
+
+    target: Annotated[Word, pick("targets")]
+    mount: Annotated[Amount, about("Mount"), pick("mounts")] = 0
+    edge: Edge = "normal"
+    bonus: Annotated[Number, about("Extra to hit")] = 0
+
+    @classmethod
+    def allows(cls, look: AnyLook, draft: Draft) -> bool:
+        return holds(look, draft, "gunner")
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        ship = ship_of(look, draft)
+        return {"target": found[0].id} if ship and (found := enemies(look, ship)) else {}
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        ship = ship_of(look, draft)
+        if ship and source == "mounts":
+            return [Choice(at, mount.name) for at, mount in enumerate(ship.sheet.mounts)]
+        if ship and source == "targets":
+            hands = {each.hands for each in ships(look)}
+            others = [each.figure(look) for each in ships(look) if each.id != ship.id]
+            others += [c for c in look.cast if c.id not in hands and (c.side == "foe") != (ship.side == "foe")]
+            return [Choice(c.id, c.name) for c in others if not c.hidden]
+        return super().choices_for(look, source, draft)
+
+    def _aim(self, t: AnyTable, ship: Starship) -> Shot:
+        if self.mount >= len(ship.sheet.mounts):
+            raise Refusal(f"{ship.title} has no such mount. Enter it on the sheet, under Mounts.", "unknown_id")
+        mount = ship.sheet.mounts[self.mount]
+        hull = next((each for each in ships(t) if self.target in (each.id, each.hands or each.id)), None)
+        target: Anyone = hull.figure(t) if hull else effects.openly(t, t.find(self.target))
+        if target.id == ship.id:
+            raise Invalid("A ship cannot fire at itself.")
+        if ship.secret or target.hidden:
+            raise Refusal(f"{ship.title if ship.secret else target.name} is hidden. Reveal it first.")
+        scale: Scale = hull.sheet.scale if hull else "vehicle" if target.sheet.vehicle else "personal"
+        gunner, trial = effects.openly(t, worker(t, ship, "gunner")), Trial("attack")
+        edges = [*edge(self.edge), *rolls.own_edges(t, gunner, trial)]
+        edges += [] if hull else attacks.sight_edges(t, gunner, target, adjacent=False)
+        gap = harm.steps_up(ship.sheet.scale, scale)
+        edges += edge("disadvantage", "a much smaller target") if gap <= -harm.SCALE_GAP else []
+        futile = f"{words(ship.sheet.scale)} scale cannot harm {words(scale)}" if gap >= harm.SCALE_GAP else ""
+        percent = harm.rated_percent(t, hull_rated=mount.hull_rated, on_hull=bool(hull or target.sheet.vehicle))
+        attempt = Attempt(gunner, trial, mount.bonus + self.bonus, tuple(edges))
+        return Shot(mount, attempt, target, hull, percent, futile)
+
+    def _pay(self, t: AnyTable, ship: Starship, mount: ShipMount) -> None:
+        t.require(ship.crewed(t, "gunner"), "GG-71", f"{ship.title} has no gunner, so no mount fires.")
+        t.require(not ship.adrift, "GG-79", f"{ship.title} is adrift, with no power.")
+        t.require(self.mount < ship.hardpoints(t), "GG-70", f"{ship.title} has no hardpoint for {mount.name}.")
+        spent, gunner = ship.spent_mounts(t), ship.holder(t, "gunner")
+        if gunner and not (spent and budget.has_turn(t, gunner)):
+            budget.spend(t, gunner, "action")
+        if t.focused(Fight):
+            t.require(self.mount not in spent, "GG-G20", f"{mount.name} has fired on this turn.")
+            t.update_scene(ship, fired=(*spent, self.mount), fired_turn=t.state.turn)
+
+    def run(self, t: AnyTable) -> None:
+        ship = self.vessel(t)
+        shot = self._aim(t, ship)
+        self._pay(t, ship, shot.mount)
+        c, target, name = shot.attempt.c, shot.target, shot.mount.name
+        if not shot.hull:
+            t.need(*numbers.armor_needs(target), (target, "health"))
+        result, armor = rolls.roll(t, "attack", shot.attempt, f"{name} at {target.name}"), shot.armor_class(t)
+        hit, critical = result.meets(t, armor), result.natural == 20
+        outcome = "critical hit" if critical else "hit" if hit else "critical miss" if result.natural == 1 else "miss"
+        against = t.numbers(target, f" against AC {armor}")
+        t.say(c, f" fires {name} at ", target, t.numbers(c, ","), result.told(t), against, f": {outcome}.", lead=True)
+        figure, verdict = "", outcome.capitalize()
+        if hit and shot.futile:
+            t.say(target, f" takes 0: {shot.futile} (GG-83).")
+            figure, verdict = "0", "Too large to harm"
+        elif hit:
+            figure, verdict = self._land(t, ship, shot, critical=critical)
+        good = hit != (ship.side == "foe")
+        show(t, ship, ResultBlock(f"{name} at {target.name}", figure, verdict, "good" if good else "bad"))
+
+    def _land(self, t: AnyTable, ship: Starship, shot: Shot, *, critical: bool) -> tuple[str, str]:
+        c, dealt = shot.attempt.c, portions(shot.mount.damage)
+        dealt = tuple(replace(each, dice=damage.doubled(each.dice)) for each in dealt) if critical else dealt
+        amounts, working = damage.roll_damage(t, c, dealt, shot.mount.name)
+        times = harm.multiplier(shot.percent)
+        rating = f",{times} {'hull-rated' if shot.mount.hull_rated else 'personal'}" if times else ""
+        t.say(f"Damage: {working}{rating}.", secret=not t.is_open(c))
+        source = ship.holder(t, "gunner") or t.get(ship.hands)
+        if shot.hull is None:
+            rated = [(amount * shot.percent // 100, kind) for kind, amount in damage.by_kind(amounts).items()]
+            damage.deal(t, t.now(shot.target), rated, source, critical=critical)
+            return str(sum(amount for amount, _ in rated)), "Critical hit" if critical else "Hit"
+        total = sum(amount for amount, _ in amounts) * shot.percent // 100
+        if source:
+            tally(t, source, {"dealt": total})
+        verdict = harm.strike(t, shot.hull, total, critical=critical)
+        return str(total), f"Critical: {verdict.lower()}" if critical else verdict
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        shot = self._aim(t, self.vessel(t))
+        attempt, facts = shot.attempt, []
+        if t.knows(shot.target):
+            facts.append(Fact("To hit", odds.percent(attempt.chance(t, shot.armor_class(t)))))
+        facts.append(Fact("Roll", str(attempt.dice)))
+        if reasons := attempt.reasons(secret_too=True):
+            facts.append(Fact("Edge", reasons, ("plain", "good", "bad")[attempt.mode]))
+        if shot.futile:
+            return [*facts, Fact("Damage", f"0: {shot.futile}", "bad")]
+        return [*facts, Fact("Damage", shot.mount.damage + harm.multiplier(shot.percent))]

@@ -1,0 +1,117 @@
+"""What damage does to a ship: scale, rating, shields, hull and failing systems (GG-79, GG-80, GG-82, GG-83)."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+
+from rules.core.blocks import Fact, ResultBlock
+from rules.core.fight import tally
+from rules.core.look import AnyLook
+from rules.core.table import AnyTable
+from rules.core.values import Amount, Word, about
+from rules.galactic_game.ships.fight import ShipFight, show
+from rules.galactic_game.ships.rulings import PICK, failure_table, rulings
+from rules.galactic_game.ships.sheet import SCALES, SYSTEMS, Scale, words
+from rules.galactic_game.ships.ship import OnShip, Starship, set_hull
+
+SCALE_GAP = 2
+
+
+def steps_up(attacker: Scale, target: Scale) -> int:
+    return SCALES.index(target) - SCALES.index(attacker)
+
+
+def rated_percent(look: AnyLook, *, hull_rated: bool, on_hull: bool) -> int:
+    """GG-82, GG-G22."""
+    table = rulings(look)
+    if hull_rated:
+        return table.hull_rated_on_ships if on_hull else table.hull_rated_on_people
+    return table.personal_on_ships if on_hull else 100
+
+
+def multiplier(percent: int) -> str:
+    return "" if percent == 100 else f" ×{percent / 100:g}"
+
+
+def strike(t: AnyTable, ship: Starship, amount: int, *, critical: bool = False, shielded: bool = True) -> str:
+    """Deals the damage and queues the failures. Gives the outcome in a few words that the table may read."""
+    figure, soaked = ship.figure(t), min(amount, ship.shields) if shielded else 0
+    hull = max(0, ship.hull(t) - (amount - soaked))
+    parts = [f"shields {ship.shields} to {ship.shields - soaked}"] * bool(soaked)
+    parts += [f"hull {ship.hull(t)} to {hull}"] * (amount > soaked)
+    t.say(figure, f" takes {amount}", t.numbers(figure, f": {', '.join(parts)}" if parts else ""), ".")
+    tally(t, figure, {"taken": amount})
+    ship = t.update_scene(ship, shields_lost=ship.sheet.shields - ship.shields + soaked)
+    if amount > soaked:
+        ship = set_hull(t, ship, hull)
+    halved = ship.sound and amount > soaked and ship.below_half(t)
+    if halved:
+        t.update_scene(ship, sound=False)
+    for why in ["a critical hit"] * critical + ["hull below half"] * halved:
+        t.queue(FailShipSystem(ship=ship.id, why=why))
+    if ship.adrift:
+        return "Adrift"
+    if amount == soaked:
+        return "No damage" if not amount else "Shields hold" if ship.shields else "Shields down"
+    return f"Hull {hull}/{ship.max_hull(t)}" if t.is_open(figure) else "Hull hit"
+
+
+class FailShipSystem(OnShip, frozen=True, kw_only=True):
+    """A system fails, by a d6 that is rolled again on one that has failed already."""
+
+    why: Word = "the GM's word"
+
+    def run(self, t: AnyTable) -> None:
+        ship = self.vessel(t)
+        figure, working = ship.figure(t), {words(each): each for each in SYSTEMS if each not in ship.failed}
+        if not working:
+            t.say(figure, " has no system left to fail.")
+            return
+        table = failure_table(rulings(t).failure_table)
+        table = replace(table, title=f"{ship.title}: a system fails")
+        name, faces = "" if any(row.text in working or row.text == PICK for row in table.rows) else PICK, []
+        while name != PICK and name not in working:
+            roll, row = table.roll(t, "system", secret=ship.secret)
+            name = row.text
+            faces.append(str(roll))
+        if name == PICK:
+            name = t.choose("failing", list(working), None, table.title) if len(working) > 1 else next(iter(working))
+        t.update_scene(ship, failed=tuple(each for each in SYSTEMS if each in (*ship.failed, working[name])))
+        dice = f", d6: {', then '.join(faces)}" if faces else ""
+        t.say(figure, f" loses its {name} ({self.why}{dice}).")
+        if (fight := t.focused(ShipFight)) and fight.result:
+            show(t, ship, replace(fight.result, verdict=f"{fight.result.verdict}, {name} failed"))
+
+
+class DamageShip(OnShip, frozen=True, kw_only=True):
+    """Damage that was rolled at the table, such as a character's shot at a hull."""
+
+    amount: Annotated[Amount, about("As rolled")]
+    weapon: Annotated[Literal["other", "hull_rated", "personal"], about("From", "Other is taken as it is.")] = "other"
+    scale: Annotated[Scale | None, about("Attacker's scale", "A personal weapon's is personal by default.")] = None
+    critical: Annotated[bool, about("Critical hit")] = False
+
+    def _dealt(self, t: AnyTable, ship: Starship) -> tuple[int | None, str]:
+        """None if scale leaves nothing of it, and the working."""
+        scale = self.scale or ("personal" if self.weapon == "personal" else ship.sheet.scale)
+        if steps_up(scale, ship.sheet.scale) >= SCALE_GAP:
+            return None, f"{words(scale)} scale cannot harm {words(ship.sheet.scale)}"
+        if self.weapon == "other":
+            return self.amount, ""
+        percent = rated_percent(t, hull_rated=self.weapon == "hull_rated", on_hull=True)
+        return self.amount * percent // 100, f"{self.amount}{multiplier(percent)}, {self.weapon.replace('_', '-')}"
+
+    def run(self, t: AnyTable) -> None:
+        ship = self.vessel(t)
+        amount, working = self._dealt(t, ship)
+        if amount is None:
+            t.say(ship.figure(t), f" takes 0: {working} (GG-83).")
+            return
+        t.say(ship.figure(t), " is hit", f" for {working}" if working else "", ", critically" * self.critical, ".")
+        verdict = strike(t, ship, amount, critical=self.critical)
+        show(t, ship, ResultBlock(f"{ship.title} is hit", str(amount), verdict, "warn"))
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        amount, working = self._dealt(t, self.vessel(t))
+        return [Fact("Damage", f"{amount or 0}{f' ({working})' if working else ''}")]

@@ -1,0 +1,164 @@
+"""How a ship is shown. Of a foe's, the table reads only its hull in quarters and what has failed."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from rules.core.blocks import AnyBlock, Face, ListBlock, MeterBlock, Offer, Row, Tone
+from rules.core.look import AnyLook
+from rules.core.values import plural
+from rules.galactic_game.ships.sheet import (
+    HULL_PER_RANK,
+    PERCENT_PER_RANK,
+    POSTS,
+    SYSTEMS,
+    TONS_PER_RANK,
+    Berth,
+    Post,
+    System,
+    offer,
+    words,
+)
+
+if TYPE_CHECKING:
+    from rules.galactic_game.ships.ship import Starship
+
+RANKS = ("untrained", "trained", "specialist")
+QUARTERS = 4
+COURSE = ("destination", "lane_days", "danger", "lane", "destination_danger")
+_TRAINING = ("by_skill", "by_class")
+_STATISTICS = tuple(f"sheet.{name}" for name in ("hull", "shields", "armor_class", "scale", "ftl", "drive", "tier"))
+
+
+def face(look: AnyLook, ship: "Starship") -> Face:
+    known = look.knows(ship.figure(look))
+    on_stage = bool(ship.fight) and ship.fight == look.state.focus
+    blocks: list[AnyBlock] = [] if on_stage else [hull_meter(look, ship, "Hull")]
+    if known and ship.sheet.shields and not on_stage:
+        may = look.viewer.gm and ship.shields_lost and not ship.fight
+        refill = offer("Refill", "set_ship_condition", ship=ship.id, shields=ship.sheet.shields)
+        blocks.append(MeterBlock("Shields", ship.shields, ship.sheet.shields, offers=(refill,) if may else ()))
+    if ship.side != "foe" or ship.failed:
+        blocks.append(ListBlock("Systems", tuple(_lamp(look, ship, each) for each in SYSTEMS), chips=True))
+    in_port = not (ship.fight or ship.voyage)
+    if ship.side != "foe" or look.viewer.gm:
+        blocks.append(_posts(look, ship, in_full=in_port and ship.side == "party" and _is_crew(look, ship)))
+    if known and ship.sheet.mounts and not ship.voyage and not on_stage:
+        blocks.append(ListBlock(f"Mounts, on {plural(ship.hardpoints(look), 'hardpoint')}", tuple(_mounts(look, ship))))
+    hold, cargo = ship.hold_tons(look), ship.sheet.cargo_tons
+    if (hold or cargo) and not on_stage and (ship.side != "foe" or look.viewer.gm):
+        blocks.append(MeterBlock("Cargo, tons", cargo, hold, ship.sheet.manifest, "bad" if cargo > hold else "plain"))
+    caption = [words(ship.sheet.scale).capitalize()]
+    caption += [f"AC {ship.sheet.armor_class}", f"{ship.ftl or 'no'} FTL"] * known
+    return Face(tuple(blocks), ", ".join(caption), tuple(_offers(look, ship)))
+
+
+def hull_meter(look: AnyLook, ship: "Starship", label: str) -> MeterBlock:
+    hull, maximum, known = ship.hull(look), ship.max_hull(look), look.knows(ship.figure(look))
+    notes = ["adrift"] * ship.adrift
+    if ship.sheet.shields and not ship.adrift:
+        notes.append("shields down" if not ship.shields else f"shields {ship.shields}" if known else "shields up")
+    notes += [f"{words(each)} failed" for each in ship.failed]
+    notes += ["Slow"] * (not ship.crewed(look, "pilot") and not ship.adrift)
+    note = ", ".join(notes)
+    tone: Tone = "bad" if ship.below_half(look) else "warn" if hull < maximum else "good"
+    meter = MeterBlock(label, hull, maximum, note[:1].upper() + note[1:], tone)
+    return meter if known else replace(meter, value=-(-QUARTERS * hull // maximum), maximum=QUARTERS, steps=True)
+
+
+def _is_crew(look: AnyLook, ship: "Starship") -> bool:
+    return look.viewer.gm or (bool(look.viewer.seats) and ship.side == "party")
+
+
+def _lamp(look: AnyLook, ship: "Starship", system: System) -> Row:
+    label = words(system).capitalize()
+    if system not in ship.failed:
+        return Row(label, tone="dim" if ship.adrift else "good")
+    offers = []
+    if _is_crew(look, ship) and not ship.fight:
+        offers.append(offer("Restore", "restore_ship_system", "who", ship=ship.id, system=system, main=True))
+        offers += [offer("Yard", "restore_ship_system_at_yard", "price", ship=ship.id, system=system)] * look.viewer.gm
+    return Row(label, "failed", "bad", tuple(offers))
+
+
+def _effect(post: Post, rank: int) -> str:
+    return {
+        "pilot": f"−{PERCENT_PER_RANK * rank}% lane days",
+        "navigator": f"−{rank} lane danger",
+        "engineer": f"+{HULL_PER_RANK * rank} hull",
+        "gunner": f"+{plural(rank, 'hardpoint')}",
+        "quartermaster": f"+{TONS_PER_RANK * rank} tons",
+        "medic": "−1 risk",
+    }[post]
+
+
+def _posts(look: AnyLook, ship: "Starship", *, in_full: bool) -> ListBlock:
+    rows = []
+    for post in POSTS:
+        berth, rank = ship.posts.get(post, Berth()), ship.rank(look, post)
+        c = next((c for c in look.cast if c.id == berth.who), None)
+        tone: Tone = "good" if rank else "plain"
+        if ship.hired(post):
+            value = f"Hired {berth.bonus:+}"
+        elif c is None:
+            lacking = {"pilot": "Empty: Slow", "gunner": "Empty: no fire"}
+            value, tone = lacking.get(post, "Empty"), "warn" if post in lacking else "dim"
+        elif not ship.holder(look, post):
+            value, tone = f"{c.name}, {'hidden' if c.hidden else 'away' if c.away else c.status}", "warn"
+        else:
+            value = f"{c.name}, {RANKS[rank]}{f': {_effect(post, rank)}' if rank else ''}" if in_full else c.name
+        if in_full or tone != "dim":
+            rows.append(Row(post.capitalize(), value, tone, tuple(_post_offers(look, ship, post)) if in_full else ()))
+    return ListBlock("Posts", tuple(rows), chips=not in_full)
+
+
+def _post_offers(look: AnyLook, ship: "Starship", post: Post) -> Iterator[Offer]:
+    if look.viewer.gm:
+        label = "Change" if post in ship.posts else "Fill"
+        yield offer(label, "set_ship_post", "who", *_TRAINING, "hired_bonus", ship=ship.id, post=post)
+    elif (c := ship.holder(look, post)) and look.owns(c):
+        yield offer("Rank", "set_ship_post", *_TRAINING, ship=ship.id, post=post, who=c.id)
+        yield offer("Leave", "set_ship_post", ship=ship.id, post=post)
+    elif not ship.crewed(look, post) and len(look.own) == 1:
+        who = look.own[0].id
+        asked = () if post in ship.training.get(who, {}) else _TRAINING
+        yield offer("Take", "set_ship_post", *asked, ship=ship.id, post=post, who=who)
+
+
+def _mounts(look: AnyLook, ship: "Starship") -> Iterator[Row]:
+    for at, mount in enumerate(ship.sheet.mounts):
+        if at < ship.hardpoints(look):
+            yield Row(mount.name, f"{mount.bonus:+}, {mount.damage}{'' if mount.hull_rated else ', personal'}")
+        else:
+            yield Row(mount.name, "No hardpoint", "dim")
+
+
+def _offers(look: AnyLook, ship: "Starship") -> Iterator[Offer]:
+    if not _is_crew(look, ship):
+        return
+    gm, it = look.viewer.gm, ship.id
+    if gm and not ship.fight:
+        if not (ship.voyage or ship.secret):
+            yield offer("Set course", "start_voyage", *COURSE, ship=it, main=ship.side == "party")
+        if any(each.id == look.state.focus and each.noun == "ship fight" for each in look.state.scenes):
+            yield offer("Join the fight", "join_ship_fight", ship=it, main=True)
+        else:
+            yield offer("Battle stations", "start_ship_fight", "ships", ship=it, main=not ship.voyage)
+        if ship.hull(look) < ship.max_hull(look):
+            yield offer("Repair hull", "repair_ship_hull", "by", "points", "days", ship=it, main=not ship.voyage)
+    if gm:
+        yield offer("Damage", "damage_ship", "amount", "weapon", "scale", "critical", ship=it)
+        yield offer("Fire a mount", "fire_ship_mount", "mount", "target", "edge", "bonus", ship=it)
+        yield offer("Work a post", "work_ship_post", "post", "note", "test", "dc", "edge", ship=it)
+    yield offer("Change a post", "set_ship_post", "post", "who", *_TRAINING, *("hired_bonus",) * gm, ship=it)
+    yield offer("Edit the sheet", "edit_starship", "name", *("side",) * gm, *_STATISTICS, ship=it)
+    yield offer("Mounts", "edit_starship", "sheet.mounts", "sheet.hardpoints", ship=it)
+    yield offer("Cargo", "edit_starship", "sheet.cargo_tons", "sheet.manifest", "sheet.hold_tons", ship=it)
+    if gm:
+        yield offer("Set its condition", "set_ship_condition", "hull", "shields", "failed", ship=it)
+        if ship.fight:
+            yield offer("Break off", "leave_ship_fight", ship=it)
+        elif not ship.voyage:
+            yield offer("Reveal" if ship.secret else "Hide", "show_starship", ship=it, secret=not ship.secret)
+        yield Offer("Remove the ship", {"type": "end", "scene": it, "clear": "none"})

@@ -1,0 +1,125 @@
+"""Mending hull and systems (GG-79, GG-81)."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rules.core import odds
+from rules.core.blocks import Fact
+from rules.core.campaign import MAX_SKIP_DAYS, skip_time
+from rules.core.clock import DAY_S, HOUR_S
+from rules.core.fight import Fight
+from rules.core.look import AnyLook
+from rules.core.refusals import Refusal
+from rules.core.state import Draft
+from rules.core.table import AnyTable
+from rules.core.values import Amount, Positive, about, plural
+from rules.d20 import rolls
+from rules.galactic_game.ships import crew
+from rules.galactic_game.ships.sheet import System, words
+from rules.galactic_game.ships.ship import OnShip, Starship, set_hull, ship_of
+
+RESTORE_DC = 15
+YARD_PERCENT = 10
+
+
+def _check_time(t: AnyTable, ship: Starship, rule: str, *, at_yard: bool) -> None:
+    t.require(not (ship.fight or t.focused(Fight)), rule, "There is no time for that in a fight.")
+    t.require(not (at_yard and ship.voyage), rule, f"{ship.title} is on a voyage, far from any yard.")
+
+
+class OnSystem(OnShip, frozen=True, kw_only=True):
+    system: System
+
+    def broken(self, t: AnyTable, *, at_yard: bool) -> Starship:
+        ship = self.vessel(t)
+        if self.system not in ship.failed:
+            raise Refusal(f"Nothing is wrong with the {words(self.system)} of {ship.title}.")
+        _check_time(t, ship, "GG-81", at_yard=at_yard)
+        return ship
+
+    def restore(self, t: AnyTable, ship: Starship, how: str) -> None:
+        t.update_scene(ship, failed=tuple(each for each in ship.failed if each != self.system))
+        t.say(ship.figure(t), f" has its {words(self.system)} back, {how}.", lead=True)
+
+
+class RestoreShipSystem(OnSystem, frozen=True, kw_only=True):
+    """An hour's work and a DC 15 Technology check. The hour passes either way."""
+
+    who: Annotated[crew.Crew | None, about("Who", "By default the engineer.")] = None
+
+    @classmethod
+    def allows(cls, look: AnyLook, draft: Draft) -> bool:
+        ship = ship_of(look, draft)
+        return ship is not None and ship.side == "party" and draft.get("who") in (None, *look.viewer.seats)
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        return {} if look.viewer.gm else {"who": look.viewer.seats[0]}
+
+    def _attempt(self, t: AnyTable, ship: Starship) -> rolls.Attempt:
+        if self.who:
+            c = t.find(self.who)
+            t.require(c.active and not c.hidden, "GG-81", f"{c.name} is not at hand to work.")
+            return rolls.attempt(t, c, crew.skill(t, "Technology"))
+        if not ship.crewed(t, "engineer") or not (t.viewer.gm or crew.holds(t, {"ship": ship.id}, "engineer")):
+            raise Refusal("Say who does the work.")
+        return crew.post_attempt(t, ship, "engineer", "Technology")
+
+    def run(self, t: AnyTable) -> None:
+        ship = self.broken(t, at_yard=False)
+        if crew.check(t, self._attempt(t, ship), RESTORE_DC, words(self.system)):
+            self.restore(t, ship, "after an hour's work")
+        else:
+            t.say(ship.figure(t), f" is still without its {words(self.system)} after an hour's work.", lead=True)
+        skip_time(t, HOUR_S)
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        attempt = self._attempt(t, self.vessel(t))
+        return [Fact("Chance", odds.percent(attempt.chance(t, RESTORE_DC))), Fact("Roll", str(attempt.dice))]
+
+
+class RestoreShipSystemAtYard(OnSystem, frozen=True, kw_only=True):
+    """A yard restores it for a tenth of the component's price. The log gives the bill."""
+
+    price: Annotated[Amount, about("The component's price, in marks")]
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        ship = ship_of(look, draft)
+        return (
+            {"price": next((n for each, n in ship.prices.items() if each == draft.get("system")), None)} if ship else {}
+        )
+
+    @property
+    def bill(self) -> str:
+        return f"{self.price * YARD_PERCENT // 100:,} gm"
+
+    def run(self, t: AnyTable) -> None:
+        ship = self.broken(t, at_yard=True)
+        self.restore(t, t.update_scene(ship, prices=ship.prices | {self.system: self.price}), f"for {self.bill}")
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        return [Fact("Bill", self.bill)]
+
+
+class RepairShipHull(OnShip, frozen=True, kw_only=True):
+    """Downtime work. The book's rates are missing, so say how much is mended and how long it takes."""
+
+    by: Literal["yard", "engineer"] = "yard"
+    points: Annotated[Positive | None, about("Hull points", "By default all that are lost.")] = None
+    days: Annotated[int, Meta(ge=0, le=MAX_SKIP_DAYS), about("Days", "The clock moves on by these.")] = 1
+
+    def run(self, t: AnyTable) -> None:
+        ship = self.vessel(t)
+        figure, hull, maximum = ship.figure(t), ship.hull(t), ship.max_hull(t)
+        if hull == maximum:
+            raise Refusal(f"The hull of {ship.title} is whole.")
+        _check_time(t, ship, "GG-79", at_yard=self.by == "yard")
+        t.require(self.by == "yard" or ship.crewed(t, "engineer"), "GG-79", f"{ship.title} has no engineer.")
+        mended = min(maximum, hull + (self.points or maximum))
+        how = f" is repaired {'at a yard' if self.by == 'yard' else 'by its engineer'} in {plural(self.days, 'day')}"
+        t.say(figure, how, t.numbers(figure, f": hull {hull} to {mended}"), ".")
+        set_hull(t, ship, mended)
+        skip_time(t, self.days * DAY_S)

@@ -1,0 +1,176 @@
+"""A starship as a scene, and the numbers that follow from its sheet and from who is at which post."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from rules.core import roster
+from rules.core.blocks import Face
+from rules.core.command import Choice, Command
+from rules.core.health import set_status
+from rules.core.look import AnyLook
+from rules.core.scenes import Scene, close_scene
+from rules.core.state import Anyone, Combatant, Draft
+from rules.core.table import AnyTable
+from rules.core.values import Side
+from rules.galactic_game.ships import panel
+from rules.galactic_game.ships.sheet import (
+    FTLS,
+    HULL_PER_RANK,
+    TONS_PER_RANK,
+    Berth,
+    Ftl,
+    Post,
+    ShipId,
+    ShipSheet,
+    System,
+)
+
+
+class Starship(Scene, frozen=True, kw_only=True):
+    side: Side
+    sheet: ShipSheet
+    posts: dict[Post, Berth] = {}
+    training: dict[str, dict[Post, tuple[bool, bool]]] = {}  # by combatant: qualified by skill, and by class
+    # Losses are kept, not what is left, so that the engineer's hull points come and go with the engineer.
+    hull_lost: int = 0
+    shields_lost: int = 0
+    adrift: bool = False
+    failed: tuple[System, ...] = ()
+    prices: dict[System, int] = {}  # of components, in marks, as last given to a yard
+    voyage: str = ""
+    fight: str = ""
+    hands: str = ""  # the combatant that takes the hired crew's turn in that fight
+    sound: bool = False  # it has had half its hull or more throughout that fight (GG-80)
+    fired: tuple[int, ...] = ()  # mounts, on `fired_turn`
+    fired_turn: int = 0
+
+    noun: ClassVar[str] = "ship"
+    takes_focus: ClassVar[bool] = False
+
+    def holder(self, look: AnyLook, post: Post) -> Anyone | None:
+        """The combatant at work there. One who is down, away or hidden leaves the post as good as empty."""
+        c = look.get(self.posts.get(post, Berth()).who)
+        return c if c and c.active and not c.hidden and not c.parked_in else None
+
+    def hired(self, post: Post) -> bool:
+        return post in self.posts and not self.posts[post].who
+
+    def crewed(self, look: AnyLook, post: Post) -> bool:
+        return self.hired(post) or self.holder(look, post) is not None
+
+    def rank(self, look: AnyLook, post: Post) -> int:
+        """GG-69, GG-71."""
+        c = self.holder(look, post)
+        return sum(self.training.get(c.id, {}).get(post, ())) if c else 0
+
+    def posts_of(self, look: AnyLook, c: Anyone) -> list[Post]:
+        """Those that are worked on `c`'s turn."""
+        if c.id == self.hands:
+            return [post for post in self.posts if self.hired(post)]
+        return [post for post in self.posts if (holder := self.holder(look, post)) and holder.id == c.id]
+
+    def max_hull(self, look: AnyLook) -> int:
+        return self.sheet.hull + HULL_PER_RANK * self.rank(look, "engineer")
+
+    def hull(self, look: AnyLook) -> int:
+        return 0 if self.adrift else max(1, self.max_hull(look) - self.hull_lost)
+
+    def below_half(self, look: AnyLook) -> bool:
+        return 2 * self.hull(look) < self.max_hull(look)
+
+    @property
+    def shields(self) -> int:
+        return max(0, self.sheet.shields - self.shields_lost)
+
+    def hardpoints(self, look: AnyLook) -> int:
+        own = self.sheet.hardpoints
+        return (len(self.sheet.mounts) if own is None else own) + self.rank(look, "gunner")
+
+    def hold_tons(self, look: AnyLook) -> int:
+        return self.sheet.hold_tons + TONS_PER_RANK * self.rank(look, "quartermaster")
+
+    @property
+    def ftl(self) -> Ftl | None:
+        """GG-72."""
+        return self.sheet.ftl and max(self.sheet.ftl, self.sheet.drive or self.sheet.ftl, key=FTLS.index)
+
+    def spent_mounts(self, look: AnyLook) -> tuple[int, ...]:
+        return self.fired if self.fired_turn == look.state.turn else ()
+
+    def figure(self, look: AnyLook, name: str = "") -> Anyone:
+        """Stands for the ship, or its hired crew, wherever the log and the dice want a combatant and its secrecy."""
+        side: Side = "foe" if self.side == "foe" else "ally"
+        return Combatant(self.id, name or self.title, side, look.game.sheet(), hidden=self.secret)
+
+    def face(self, look: AnyLook) -> Face:
+        return panel.face(look, self)
+
+    def changed(self, t: AnyTable, before: Any, after: Any) -> None:
+        if after is None:
+            t.update_scene(
+                self,
+                posts={post: berth for post, berth in self.posts.items() if berth.who != before.id},
+                training={who: each for who, each in self.training.items() if who != before.id},
+                hands="" if self.hands == before.id else self.hands,
+            )
+
+    def closing(self, t: AnyTable) -> None:
+        t.say(self.figure(t), " is taken off the table.")
+        for scene in t.state.scenes:
+            if scene.id == self.voyage:
+                close_scene(t, scene)
+        stand_down(t, self)
+
+
+def set_hull(t: AnyTable, ship: Starship, hull: int) -> Starship:
+    """GG-79. The hired crew of a ship adrift have no post to work, so their turn is passed over."""
+    maximum, was_adrift = ship.max_hull(t), ship.adrift
+    ship = t.update_scene(ship, hull_lost=maximum - max(0, min(hull, maximum)), adrift=hull <= 0)
+    if ship.adrift != was_adrift:
+        t.say(ship.figure(t), " is adrift: no power, air or heading." if ship.adrift else " has power again.")
+        if hands := t.get(ship.hands):
+            set_status(t, hands, "out" if ship.adrift else "up")
+    return ship
+
+
+def stand_down(t: AnyTable, ship: Starship) -> None:
+    """Its engagement is over, so its shields refill (GG-79)."""
+    hands = t.get(t.update_scene(ship).hands)
+    t.update_scene(ship, fight="", hands="", sound=False, shields_lost=0, fired=())
+    if hands:
+        roster.remove(t, hands)
+
+
+def ships(look: AnyLook) -> list[Starship]:
+    return look.scenes(Starship)
+
+
+def ship_of(look: AnyLook, draft: Draft) -> Starship | None:
+    """With no id given, the party's latest."""
+    wanted = draft.get("ship")
+    return next((s for s in reversed(ships(look)) if (s.id == wanted if wanted else s.side == "party")), None)
+
+
+class OnShip(Command, frozen=True, kw_only=True):
+    ship: ShipId = ""
+
+    by_crew: ClassVar[bool] = False  # any seat may send it for one of the party's ships
+
+    @classmethod
+    def allows(cls, look: AnyLook, draft: Draft) -> bool:
+        ship = ship_of(look, draft)
+        return cls.by_crew and ship is not None and ship.side == "party"
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        if source == "ships":
+            return [Choice(ship.id, ship.title) for ship in ships(look)]
+        if source == "crew":
+            hands = {ship.hands for ship in ships(look)}
+            able = (c for c in look.own if not (c.hidden or c.sheet.inanimate or c.id in hands))
+            ship = ship_of(look, draft)
+            return [Choice(c.id, c.name) for c in able if ship and (c.side == "foe") == (ship.side == "foe")]
+        return super().choices_for(look, source, draft)
+
+    def vessel(self, look: AnyLook) -> Starship:
+        return ship_of(look, {"ship": self.ship}) or look.scene(Starship, self.ship)

@@ -1,0 +1,186 @@
+"""Setting a course, lane shear, and the arrival (GG-72 to GG-77)."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar
+
+from msgspec import UNSET, Meta, UnsetType
+
+from rules.core import labels
+from rules.core.blocks import Fact, ResultBlock, Tone
+from rules.core.command import Command
+from rules.core.fight import Fight
+from rules.core.look import AnyLook
+from rules.core.patches import given
+from rules.core.refusals import Invalid, Refusal
+from rules.core.roll_tables import own_tables
+from rules.core.scenes import open_scene
+from rules.core.state import Draft
+from rules.core.table import AnyTable
+from rules.core.values import Name, Word, about, plural
+from rules.galactic_game.ships import crew, harm, lanes
+from rules.galactic_game.ships.lanes import LONGEST_DAYS, MAX_DANGER, Lane, LaneKind
+from rules.galactic_game.ships.rulings import rulings
+from rules.galactic_game.ships.sheet import words
+from rules.galactic_game.ships.ship import OnShip
+from rules.galactic_game.ships.voyage import EVENTS, ArrivalEvent, Voyage
+
+MAX_DAYS = 1_000
+Days = Annotated[int, Meta(ge=1, le=MAX_DAYS)]
+Danger = Annotated[int, Meta(ge=0, le=MAX_DANGER)]
+LaneDanger = Annotated[Danger, about("Lane danger", "0 to 5.")]
+DestinationDanger = Annotated[Danger, about("Destination danger", "0 to 5.")]
+_TONES: dict[str, Tone] = {"quiet_crossing": "good", "discovery": "good", "hazard": "warn", "hostile_contact": "bad"}
+
+
+class StartVoyage(OnShip, frozen=True, kw_only=True):
+    """Next then passes a day at a time."""
+
+    destination: Name
+    lane_days: Annotated[Days, about("Lane length, in days")]
+    danger: LaneDanger = 0
+    lane: LaneKind = "ordinary"
+    destination_danger: DestinationDanger = 0
+
+    @property
+    def route(self) -> Lane:
+        return Lane(self.lane, self.lane_days, self.danger, self.destination_danger)
+
+    def run(self, t: AnyTable) -> None:
+        ship, destination = self.vessel(t), labels.tidy(self.destination)
+        if ship.secret or ship.voyage:
+            raise Refusal(f"{ship.title} is {'hidden. Reveal it first' if ship.secret else 'on a voyage already'}.")
+        if ship.fight or t.focused(Fight):
+            raise Refusal("A fight is on. End it first.", "fight_on")
+        t.require(ship.ftl, "GG-72", f"The hull of {ship.title} has no FTL rating, so it cannot leave its system.")
+        t.require(not ship.adrift, "GG-79", f"{ship.title} is adrift.")
+        t.require(self.lane_days <= LONGEST_DAYS, "GG-72", f"A lane is 1 to {LONGEST_DAYS} days long.")
+        days = lanes.travel_days(t, ship, self.route)
+        voyage = Voyage(
+            id=t.new_id(stream="scenes"),
+            title=f"Voyage to {destination}",
+            ship=ship.id,
+            destination=destination,
+            lane=self.route,
+            days=days.value,
+        )
+        t.update_scene(ship, voyage=open_scene(t, voyage).id)
+        t.made.append(voyage.id)
+        t.say(f"{ship.title} sets course for {destination}: {plural(days.value, 'day')} ({days.working}).")
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        ship = self.vessel(t)
+        if not ship.ftl:
+            return [Fact("FTL rating", "none", "bad")]
+        days = lanes.travel_days(t, ship, self.route)
+        number = lanes.encounter_number(t, ship, self.route, days.value).value
+        return [
+            Fact("Days", str(days)),
+            Fact("Risk", str(lanes.risk(t, ship, self.route).value)),
+            Fact("Event", f"{5 * number}%"),
+            *(Fact("Failed", words(each), "bad") for each in ship.failed),
+        ]
+
+
+class OnVoyage(Command, frozen=True, kw_only=True):
+    scene: Word = ""
+
+
+class EditVoyage(OnVoyage, frozen=True, kw_only=True):
+    """Changes only the fields that it carries. The clock stays where it is."""
+
+    destination: Name | UnsetType = UNSET
+    days: Annotated[Days, about("Days of travel", "Without those lost to shear.")] | UnsetType = UNSET
+    day: Annotated[int, Meta(ge=0, le=MAX_DAYS), about("Days gone")] | UnsetType = UNSET
+    danger: LaneDanger | UnsetType = UNSET
+    lane: LaneKind | UnsetType = UNSET
+    destination_danger: DestinationDanger | UnsetType = UNSET
+
+    patch: ClassVar[bool] = True
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        voyage = look.scene(Voyage, draft.get("scene", ""))
+        lane = voyage.lane
+        own = {"destination": voyage.destination, "days": voyage.days, "day": voyage.day}
+        return own | {"danger": lane.danger, "lane": lane.kind, "destination_danger": lane.destination_danger}
+
+    def run(self, t: AnyTable) -> None:
+        voyage, new = t.scene(Voyage, self.scene), self.prefill(t, {"scene": self.scene}) | given(self)
+        if new["day"] > new["days"] + voyage.delay:
+            raise Invalid(f"The voyage takes only {plural(new['days'] + voyage.delay, 'day')}.")
+        lane = Lane(new["lane"], voyage.lane.days, new["danger"], new["destination_danger"])
+        to = labels.tidy(new["destination"])
+        voyage = t.update_scene(voyage, title=f"Voyage to {to}", destination=to, days=new["days"], day=new["day"])
+        t.update_scene(voyage, lane=lane)
+        t.say(f"The voyage to {to} is adjusted: {plural(voyage.days_left, 'day')} to go.")
+
+
+class CallLaneShear(OnVoyage, frozen=True, kw_only=True):
+    """The lane shears. The pilot's roll stays owed until it is made."""
+
+    def run(self, t: AnyTable) -> None:
+        voyage = t.scene(Voyage, self.scene)
+        t.say(f"Lane shear strikes {voyage.vessel(t).title}.", lead=True)
+        t.queue(RideLaneShear(scene=voyage.id))
+
+
+class RideLaneShear(OnVoyage, frozen=True, kw_only=True):
+    """The pilot's roll against shear. Failing costs a quarter of the ship's maximum hull points, and a day."""
+
+    def run(self, t: AnyTable) -> None:
+        voyage = t.scene(Voyage, self.scene)
+        ship = voyage.vessel(t)
+        dc, figure = lanes.shear_dc(t, ship, voyage.lane), ""
+        if ship.crewed(t, "pilot") and not ship.adrift:
+            verdict = crew.check(t, crew.post_attempt(t, ship, "pilot", "Piloting"), dc, "lane shear")
+            figure = str(verdict.total) if t.is_open(verdict.result.attempt.c) else ""
+            if verdict:
+                t.update_scene(voyage, result=ResultBlock(f"Lane shear, DC {dc}", figure, "Ridden out", "good"))
+                return
+        else:
+            t.say(f"Nobody is flying {ship.title}.")
+        amount = ship.max_hull(t) // 4
+        harm.strike(t, ship, amount, shielded=not rulings(t).shear_ignores_shields)
+        t.say("A day is lost.")
+        result = ResultBlock(f"Lane shear, DC {dc}", figure, f"{amount} damage, a day lost", "bad")
+        t.update_scene(voyage, delay=voyage.delay + 1, result=result)
+
+
+def _befall(t: AnyTable, voyage: Voyage, event: str, text: str) -> None:
+    result = ResultBlock("Arrival roll", str(voyage.roll), text, _TONES.get(event, "warn"))
+    t.update_scene(voyage, event=event, result=result)
+
+
+class RollVoyageArrival(OnVoyage, frozen=True, kw_only=True):
+    """The GM's d20. No higher than the encounter number, it brings an event."""
+
+    def run(self, t: AnyTable) -> None:
+        voyage = t.scene(Voyage, self.scene)
+        if voyage.roll is not None:
+            raise Refusal("The arrival has been rolled already.")
+        number = lanes.encounter_number(t, voyage.vessel(t), voyage.lane, voyage.days)
+        roll = t.roll("arrival", "1d20", None, f"Arrival at {voyage.destination}").total
+        voyage, quiet = t.update_scene(voyage, roll=roll), roll > number.value
+        t.say(f"Arrival roll {roll} against {number}: {'a quiet crossing' if quiet else 'an event'}.")
+        title = (rulings(t).arrival_table or "").casefold()
+        table = next((each for each in own_tables(t) if each.title.casefold() == title), None)
+        if quiet:
+            _befall(t, voyage, "quiet_crossing", "Quiet crossing")
+        elif table:
+            text = table.consult(t, "event").text
+            _befall(t, voyage, next((each for each in EVENTS if text.casefold().startswith(words(each))), "own"), text)
+        else:
+            _befall(t, voyage, "", "Something ahead")
+
+
+class NameArrivalEvent(OnVoyage, frozen=True, kw_only=True):
+    """The book's event tables are missing, so the GM says which it is."""
+
+    event: ArrivalEvent
+
+    def run(self, t: AnyTable) -> None:
+        voyage = t.scene(Voyage, self.scene)
+        if voyage.roll is None:
+            raise Refusal("The arrival has not been rolled yet.")
+        t.say(f"Near {voyage.destination}: {words(self.event)}.")
+        _befall(t, voyage, self.event, words(self.event).capitalize())

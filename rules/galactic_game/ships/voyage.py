@@ -1,0 +1,124 @@
+"""A voyage along a lane as a scene. Next passes a day, and the last day brings the arrival roll."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Literal, get_args
+
+from rules.core.blocks import AnyBlock, Face, ListBlock, Marker, Offer, Prompt, ResultBlock, Row, TrackBlock
+from rules.core.campaign import skip_time
+from rules.core.clock import DAY_S
+from rules.core.look import AnyLook
+from rules.core.scenes import Scene, close_scene
+from rules.core.table import AnyTable
+from rules.core.turns import Next
+from rules.core.values import plural
+from rules.galactic_game.ships import lanes
+from rules.galactic_game.ships.fight import NEW_FOE
+from rules.galactic_game.ships.lanes import Lane
+from rules.galactic_game.ships.sheet import offer, words
+from rules.galactic_game.ships.ship import Starship
+
+ArrivalEvent = Literal["quiet_crossing", "discovery", "hazard", "hostile_contact"]
+EVENTS: tuple[ArrivalEvent, ...] = get_args(ArrivalEvent)
+ARRIVAL_ROLL, SHEAR = "roll_voyage_arrival", "ride_lane_shear"
+
+
+class Voyage(Scene, frozen=True, kw_only=True):
+    ship: str
+    destination: str
+    lane: Lane
+    days: int  # as worked out on setting off
+    delay: int = 0  # days added by shear, which the encounter number leaves out (GG-G18)
+    day: int = 0
+    roll: int | None = None  # the arrival roll
+    event: ArrivalEvent | Literal["", "own"] = ""  # empty until it is known; "own" is a row of the GM's table
+    result: ResultBlock | None = None
+
+    noun: ClassVar[str] = "voyage"
+
+    @property
+    def days_left(self) -> int:
+        return max(0, self.days + self.delay - self.day)
+
+    @property
+    def arrived(self) -> bool:
+        return not self.days_left and self.roll is not None
+
+    def vessel(self, look: AnyLook) -> Starship:
+        return look.scene(Starship, self.ship)
+
+    def owes(self, look: AnyLook, *tags: str) -> bool:
+        return any(o.command["type"] in tags and o.command.get("scene") == self.id for o in look.state.owed)
+
+    def advance(self, t: AnyTable, command: Next) -> None:
+        ship, voyage = self.vessel(t), self
+        if self.owes(t, ARRIVAL_ROLL, SHEAR):
+            t.say(f"{ship.title} waits for a roll.", lead=True)
+        elif self.arrived and not self.event:
+            t.say(f"{ship.title} waits for the GM to name the event.", lead=True)
+        elif self.arrived:
+            close_scene(t, self)
+            if self.event == "hostile_contact":
+                t.queued.append({"type": "start_ship_fight", "ship": ship.id})
+        else:
+            if self.days_left:
+                voyage = self._pass_a_day(t, ship)
+            if not voyage.days_left and voyage.roll is None:
+                t.queued.append({"type": ARRIVAL_ROLL, "scene": self.id})
+
+    def _pass_a_day(self, t: AnyTable, ship: Starship) -> "Voyage":
+        skip_time(t, DAY_S)
+        if ship.adrift:
+            t.say(f"{ship.title} drifts for a day, no nearer to {self.destination}.", lead=True)
+            return t.update_scene(self, result=None)
+        t.say(f"Day {self.day + 1} of {self.days + self.delay} to {self.destination}.", lead=True)
+        if ship.shields_lost and not ship.fight:
+            t.update_scene(ship, shields_lost=0)
+            t.say("Shields refill.")
+        return t.update_scene(self, day=self.day + 1, result=None)
+
+    def closing(self, t: AnyTable) -> None:
+        ship = t.update_scene(self.vessel(t), voyage="")
+        t.change(owed=tuple(each for each in t.state.owed if each.command.get("scene") != self.id))
+        if self.days_left:
+            t.say(f"{ship.title} leaves the lane, {plural(self.days_left, 'day')} short of {self.destination}.")
+        else:
+            t.say(f"{ship.title} reaches {self.destination} after {plural(self.day, 'day')}.")
+
+    def face(self, look: AnyLook) -> Face:
+        ship, total = self.vessel(look), self.days + self.delay
+        to_go = f"{plural(self.days_left, 'day')} to go" if self.days_left else f"At {self.destination}"
+        marker = Marker(ship.title, self.day, "other", "Adrift" if ship.adrift else to_go, acting=True)
+        blocks: list[AnyBlock] = [self.result] if self.result else []
+        blocks.append(TrackBlock((marker,), 0, max(total, self.day), "day" if self.day == total == 1 else "days"))
+        if look.viewer.gm and self.arrived and not self.event:
+            choices = (offer(words(e).capitalize(), "name_arrival_event", scene=self.id, event=e) for e in EVENTS)
+            blocks.append(ListBlock("", (Row("Which event is it?", tone="warn", offers=tuple(choices)),)))
+        if not self.arrived:
+            blocks.append(ListBlock(f"{self.lane.kind.capitalize()} lane", self._figures(look, ship)))
+        prompts = tuple(
+            Prompt(c.id, " and ".join(ship.posts_of(look, c)) or "passenger", to_go)
+            for c in look.own
+            if c.side == "party" and c.active
+        )
+        caption = "Arrival" if not self.days_left else f"Day {self.day} of {total}" if self.day else "Under way"
+        return Face(tuple(blocks), caption, tuple(self._offers(ship)) if look.viewer.gm else (), prompts)
+
+    def _figures(self, look: AnyLook, ship: Starship) -> tuple[Row, ...]:
+        number = lanes.encounter_number(look, ship, self.lane, self.days).value
+        return (
+            Row("Risk", str(lanes.risk(look, ship, self.lane))),
+            Row("Event on arrival", f"{number} or less on a d20, {5 * number}%", "warn" if number > 10 else "plain"),
+            Row(
+                "Shear",
+                f"DC {lanes.shear_dc(look, ship, self.lane)}"
+                + f", {plural(self.delay, 'day')} lost" * bool(self.delay),
+            ),
+        )
+
+    def _offers(self, ship: Starship) -> Iterator[Offer]:
+        hostile = self.event == "hostile_contact"
+        yield offer("Lane shear", "call_lane_shear", scene=self.id, main=not self.arrived or self.event == "hazard")
+        yield offer("Add a foe ship", "add_starship", *NEW_FOE, side="foe", main=hostile)
+        yield offer("Battle stations", "start_ship_fight", "ships", ship=ship.id, main=hostile)
+        fields = ("destination", "days", "day", "danger", "lane", "destination_danger")
+        yield offer("Adjust", "edit_voyage", *fields, scene=self.id)
