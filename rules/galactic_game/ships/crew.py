@@ -1,6 +1,6 @@
 """Taking a post, and working one (GG-69, GG-71, GG-78)."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from rules.core.blocks import ResultBlock
 from rules.core.look import AnyLook
@@ -56,10 +56,7 @@ class SetShipPost(OnShip, frozen=True, kw_only=True):
     by_class: Annotated[bool | None, about("Qualified by class", "The ship remembers these for next time.")] = None
     hired_bonus: Annotated[Number | None, about("Or hired crew, with this bonus")] = None
 
-    @classmethod
-    def allows(cls, look: AnyLook, draft: Draft) -> bool:
-        ship = ship_of(look, draft)
-        return ship is not None and ship.side == "party" and draft.get("who") in (None, *look.viewer.seats)
+    by_crew: ClassVar[bool] = True
 
     @classmethod
     def prefill(cls, look: AnyLook, draft: Draft) -> Draft:

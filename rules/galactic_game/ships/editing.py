@@ -16,7 +16,7 @@ from rules.core.values import Amount, Name, Number, Side, about
 from rules.d20.sheet import portions
 from rules.galactic_game.ships.fight import ShipFight, enlist, reveal
 from rules.galactic_game.ships.sheet import FIRST_TIER, SYSTEMS, Berth, Post, ShipSheet, System, words
-from rules.galactic_game.ships.ship import OnShip, Starship, set_hull, ship_of
+from rules.galactic_game.ships.ship import OnShip, Starship, find_ship, set_hull
 
 if TYPE_CHECKING:
     SheetChanges = Any
@@ -76,8 +76,8 @@ class EditStarship(OnShip, frozen=True, kw_only=True):
 
     @classmethod
     def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
-        ship = ship_of(look, draft)
-        return {"name": ship.title, "side": ship.side, "sheet": as_draft(ship.sheet)} if ship else {}
+        ship = find_ship(look, draft)
+        return {"name": ship.title, "side": ship.side, "sheet": as_draft(ship.sheet)}
 
     def run(self, t: AnyTable) -> None:
         ship = self.vessel(t)
@@ -111,8 +111,8 @@ class SetShipCondition(OnShip, frozen=True, kw_only=True):
 
     @classmethod
     def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
-        ship = ship_of(look, draft)
-        return {"hull": ship.hull(look), "shields": ship.shields, "failed": list(ship.failed)} if ship else {}
+        ship = find_ship(look, draft)
+        return {"hull": ship.hull(look), "shields": ship.shields, "failed": list(ship.failed)}
 
     def run(self, t: AnyTable) -> None:
         ship = self.vessel(t)

@@ -146,7 +146,7 @@ def _offers(look: AnyLook, ship: "Starship") -> Iterator[Offer]:
         else:
             yield offer("Battle stations", "start_ship_fight", "ships", ship=it, main=not ship.voyage)
         if ship.hull(look) < ship.max_hull(look):
-            yield offer("Repair hull", "repair_ship_hull", "by", "points", "days", ship=it, main=not ship.voyage)
+            yield offer("Repair hull", "repair_ship_hull", "done_by", "points", "days", ship=it, main=not ship.voyage)
     if gm:
         yield offer("Damage", "damage_ship", "amount", "weapon", "scale", "critical", ship=it)
         yield offer("Fire a mount", "fire_ship_mount", "mount", "target", "edge", "bonus", ship=it)

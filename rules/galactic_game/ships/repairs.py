@@ -1,7 +1,7 @@
 """Mending hull and systems (GG-79, GG-81)."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
@@ -18,7 +18,7 @@ from rules.core.values import Amount, Positive, about, plural
 from rules.d20 import rolls
 from rules.galactic_game.ships import crew
 from rules.galactic_game.ships.sheet import System, words
-from rules.galactic_game.ships.ship import OnShip, Starship, set_hull, ship_of
+from rules.galactic_game.ships.ship import OnShip, Starship, find_ship, set_hull
 
 RESTORE_DC = 15
 YARD_PERCENT = 10
@@ -49,10 +49,7 @@ class RestoreShipSystem(OnSystem, frozen=True, kw_only=True):
 
     who: Annotated[crew.Crew | None, about("Who", "By default the engineer.")] = None
 
-    @classmethod
-    def allows(cls, look: AnyLook, draft: Draft) -> bool:
-        ship = ship_of(look, draft)
-        return ship is not None and ship.side == "party" and draft.get("who") in (None, *look.viewer.seats)
+    by_crew: ClassVar[bool] = True
 
     @classmethod
     def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
@@ -87,10 +84,8 @@ class RestoreShipSystemAtYard(OnSystem, frozen=True, kw_only=True):
 
     @classmethod
     def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
-        ship = ship_of(look, draft)
-        return (
-            {"price": next((n for each, n in ship.prices.items() if each == draft.get("system")), None)} if ship else {}
-        )
+        prices = find_ship(look, draft).prices
+        return {"price": next((prices[each] for each in prices if each == draft.get("system")), None)}
 
     @property
     def bill(self) -> str:
@@ -107,7 +102,7 @@ class RestoreShipSystemAtYard(OnSystem, frozen=True, kw_only=True):
 class RepairShipHull(OnShip, frozen=True, kw_only=True):
     """Downtime work. The book's rates are missing, so say how much is mended and how long it takes."""
 
-    by: Literal["yard", "engineer"] = "yard"
+    done_by: Literal["yard", "engineer"] = "yard"
     points: Annotated[Positive | None, about("Hull points", "By default all that are lost.")] = None
     days: Annotated[int, Meta(ge=0, le=MAX_SKIP_DAYS), about("Days", "The clock moves on by these.")] = 1
 
@@ -116,10 +111,12 @@ class RepairShipHull(OnShip, frozen=True, kw_only=True):
         figure, hull, maximum = ship.figure(t), ship.hull(t), ship.max_hull(t)
         if hull == maximum:
             raise Refusal(f"The hull of {ship.title} is whole.")
-        _check_time(t, ship, "GG-79", at_yard=self.by == "yard")
-        t.require(self.by == "yard" or ship.crewed(t, "engineer"), "GG-79", f"{ship.title} has no engineer.")
+        _check_time(t, ship, "GG-79", at_yard=self.done_by == "yard")
+        t.require(self.done_by == "yard" or ship.crewed(t, "engineer"), "GG-79", f"{ship.title} has no engineer.")
         mended = min(maximum, hull + (self.points or maximum))
-        how = f" is repaired {'at a yard' if self.by == 'yard' else 'by its engineer'} in {plural(self.days, 'day')}"
+        how = (
+            f" is repaired {'at a yard' if self.done_by == 'yard' else 'by its engineer'} in {plural(self.days, 'day')}"
+        )
         t.say(figure, how, t.numbers(figure, f": hull {hull} to {mended}"), ".")
         set_hull(t, ship, mended)
         skip_time(t, self.days * DAY_S)

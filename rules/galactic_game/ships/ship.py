@@ -151,15 +151,19 @@ def ship_of(look: AnyLook, draft: Draft) -> Starship | None:
     return next((s for s in reversed(ships(look)) if (s.id == wanted if wanted else s.side == "party")), None)
 
 
+def find_ship(look: AnyLook, draft: Draft) -> Starship:
+    return ship_of(look, draft) or look.scene(Starship, draft.get("ship", ""))
+
+
 class OnShip(Command, frozen=True, kw_only=True):
     ship: ShipId = ""
 
-    by_crew: ClassVar[bool] = False  # any seat may send it for one of the party's ships
+    by_crew: ClassVar[bool] = False  # any seat may send it for a ship of the party's, naming only its own as `who`
 
     @classmethod
     def allows(cls, look: AnyLook, draft: Draft) -> bool:
-        ship = ship_of(look, draft)
-        return cls.by_crew and ship is not None and ship.side == "party"
+        ship, own = ship_of(look, draft), draft.get("who") in (None, *look.viewer.seats)
+        return cls.by_crew and own and ship is not None and ship.side == "party"
 
     @classmethod
     def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
@@ -173,4 +177,4 @@ class OnShip(Command, frozen=True, kw_only=True):
         return super().choices_for(look, source, draft)
 
     def vessel(self, look: AnyLook) -> Starship:
-        return ship_of(look, {"ship": self.ship}) or look.scene(Starship, self.ship)
+        return find_ship(look, {"ship": self.ship})
