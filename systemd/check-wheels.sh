@@ -12,7 +12,7 @@ for system in 3.11:36 3.13:41; do
         platforms+=(--platform "manylinux_2_${minor}_aarch64")
     done
     "${PYTHON:-python3}" -m pip download -q --only-binary :all: --python-version "$python" "${platforms[@]}" \
-        --dest "$scratch/$python" -r requirements.txt -c requirements-dev.txt redis hatchling
+        --dest "$scratch/$python" -r requirements.txt -c requirements-dev.txt redis hatchling async-timeout
     wheels=("$scratch/$python"/*.whl)
     echo "Python $python: ${#wheels[@]} wheels, of which these are compiled:"
     basename -a "$scratch/$python"/*aarch64*.whl | sed 's/^/  /'

@@ -40,7 +40,7 @@ printf 'Package: python3-lgpio\nVersion: 0\nArchitecture: all\nMaintainer: none\
     >"$root/tmp/lgpio/DEBIAN/control"
 inside "$root" sh -c 'dpkg-deb -b /tmp/lgpio /tmp/lgpio.deb && dpkg -i /tmp/lgpio.deb'
 python3 -m pip download -qq --only-binary :all: --python-version "${python[$suite]}" --dest "$root/wheels" \
-    -r "$source/requirements.txt" -c "$source/requirements-dev.txt" redis hatchling
+    -r "$source/requirements.txt" -c "$source/requirements-dev.txt" redis hatchling async-timeout # the last for Python 3.11.2
 printf '[global]\nno-index = true\nfind-links = /wheels\n' >"$root/etc/pip.conf"
 echo raspberrypi >"$root/etc/hostname"
 
