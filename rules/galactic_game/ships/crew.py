@@ -63,7 +63,11 @@ class SetShipPost(OnShip, frozen=True, kw_only=True):
         ship, post = ship_of(look, draft), next((each for each in POSTS if each == draft.get("post")), None)
         if not look.viewer.gm and not draft.get("who"):
             return {"who": look.viewer.seats[0]}
-        known = ship.training.get(str(draft.get("who")), {}).get(post) if ship and post else None
+        if ship is None or post is None:
+            return {}
+        if not draft.get("who") and (berth := ship.posts.get(post)):
+            return {"who": berth.who} if berth.who else {"hired_bonus": berth.bonus}
+        known = ship.training.get(str(draft.get("who")), {}).get(post)
         return {"by_skill": known[0], "by_class": known[1]} if known else {}
 
     def run(self, t: AnyTable) -> None:

@@ -15,7 +15,7 @@ from rules.core.table import AnyTable
 from rules.d20 import budget, rolls
 from rules.d20.fight import InitiativeFight
 from rules.d20.numbers import Trial
-from rules.galactic_game.ships.panel import hull_meter
+from rules.galactic_game.ships.panel import SHIP_FIGHT, hull_meter
 from rules.galactic_game.ships.sheet import Post, offer
 from rules.galactic_game.ships.ship import Starship, ships, stand_down
 
@@ -25,7 +25,7 @@ NEW_FOE = ("name", *(f"sheet.{name}" for name in ("hull", "shields", "armor_clas
 class ShipFight(InitiativeFight, frozen=True, kw_only=True):
     result: ResultBlock | None = None  # of this turn's latest shot or check
 
-    noun: ClassVar[str] = "ship fight"
+    noun: ClassVar[str] = SHIP_FIGHT
 
     def ships(self, look: AnyLook) -> list[Starship]:
         return sorted((ship for ship in ships(look) if ship.fight == self.id), key=lambda ship: ship.side != "party")
@@ -117,7 +117,7 @@ def _fire_offers(look: AnyLook, ship: Starship, *, now: bool) -> Iterator[Offer]
 
 
 def engage(t: AnyTable, engaged: Sequence[Starship]) -> None:
-    fight = ShipFight(id=t.new_id(stream="scenes"), title=" and ".join(ship.title for ship in engaged[:2]))
+    fight = ShipFight(id=t.new_id(stream="scenes"), title="Ship fight")
     t.say("Battle stations.", lead=True)
     for ship in engaged:
         enlist(t, ship, fight.id)

@@ -80,7 +80,7 @@ class FailShipSystem(OnShip, frozen=True, kw_only=True):
         t.update_scene(ship, failed=tuple(each for each in SYSTEMS if each in (*ship.failed, working[name])))
         dice = f", d6: {', then '.join(faces)}" if faces else ""
         t.say(figure, f" loses its {name} ({self.why}{dice}).")
-        if (fight := t.focused(ShipFight)) and fight.result:
+        if (fight := t.focused(ShipFight)) and fight.result and ship.title in fight.result.title:
             show(t, ship, replace(fight.result, verdict=f"{fight.result.verdict}, {name} failed"))
 
 

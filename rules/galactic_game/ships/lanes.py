@@ -13,7 +13,6 @@ LaneKind = Literal["ordinary", "unstable", "blockaded"]
 FTL_FACTORS = {"slow": Fraction(3, 2), "standard": Fraction(1), "fast": Fraction(3, 5), "blink": Fraction(1, 4)}
 KIND_BONUS = {"ordinary": 0, "unstable": 2, "blockaded": 4}
 LONGEST_DAYS = 7
-MAX_DANGER = 5
 ENCOUNTER_RANGE = (1, 18)
 
 

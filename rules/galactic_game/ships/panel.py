@@ -26,39 +26,48 @@ if TYPE_CHECKING:
 
 RANKS = ("untrained", "trained", "specialist")
 QUARTERS = 4
+SHIP_FIGHT = "ship fight"
 COURSE = ("destination", "lane_days", "danger", "lane", "destination_danger")
 _TRAINING = ("by_skill", "by_class")
 _STATISTICS = tuple(f"sheet.{name}" for name in ("hull", "shields", "armor_class", "scale", "ftl", "drive", "tier"))
 
 
 def face(look: AnyLook, ship: "Starship") -> Face:
-    known = look.knows(ship.figure(look))
-    on_stage = bool(ship.fight) and ship.fight == look.state.focus
-    blocks: list[AnyBlock] = [] if on_stage else [hull_meter(look, ship, "Hull")]
-    if known and ship.sheet.shields and not on_stage:
+    caption = [words(ship.sheet.scale).capitalize()]
+    caption += [f"AC {ship.sheet.armor_class}", f"{ship.ftl or 'no'} FTL"] * look.knows(ship.figure(look))
+    return Face(tuple(_blocks(look, ship)), ", ".join(caption), tuple(_offers(look, ship)))
+
+
+def _blocks(look: AnyLook, ship: "Starship") -> Iterator[AnyBlock]:
+    """The whole sheet only while the table's eyes are on the ship: otherwise it would bury the roster."""
+    known, focus = look.knows(ship.figure(look)), look.state.focus
+    if focus and focus == ship.fight:  # its hull and failures are on the stage
+        yield from [_posts(look, ship, in_full=False)] * (ship.side != "foe" or look.viewer.gm)
+        return
+    yield hull_meter(look, ship, "Hull")
+    if focus and focus != ship.voyage:
+        return
+    if known and ship.sheet.shields:
         may = look.viewer.gm and ship.shields_lost and not ship.fight
         refill = offer("Refill", "set_ship_condition", ship=ship.id, shields=ship.sheet.shields)
-        blocks.append(MeterBlock("Shields", ship.shields, ship.sheet.shields, offers=(refill,) if may else ()))
+        yield MeterBlock("Shields", ship.shields, ship.sheet.shields, offers=(refill,) if may else ())
     if ship.side != "foe" or ship.failed:
-        blocks.append(ListBlock("Systems", tuple(_lamp(look, ship, each) for each in SYSTEMS), chips=True))
-    in_port = not (ship.fight or ship.voyage)
+        yield ListBlock("Systems", tuple(_lamp(look, ship, each) for each in SYSTEMS), chips=True)
     if ship.side != "foe" or look.viewer.gm:
-        blocks.append(_posts(look, ship, in_full=in_port and ship.side == "party" and _is_crew(look, ship)))
-    if known and ship.sheet.mounts and not ship.voyage and not on_stage:
-        blocks.append(ListBlock(f"Mounts, on {plural(ship.hardpoints(look), 'hardpoint')}", tuple(_mounts(look, ship))))
-    hold, cargo = ship.hold_tons(look), ship.sheet.cargo_tons
-    if (hold or cargo) and not on_stage and (ship.side != "foe" or look.viewer.gm):
-        blocks.append(MeterBlock("Cargo, tons", cargo, hold, ship.sheet.manifest, "bad" if cargo > hold else "plain"))
-    caption = [words(ship.sheet.scale).capitalize()]
-    caption += [f"AC {ship.sheet.armor_class}", f"{ship.ftl or 'no'} FTL"] * known
-    return Face(tuple(blocks), ", ".join(caption), tuple(_offers(look, ship)))
+        yield _posts(look, ship, in_full=not ship.voyage and ship.side == "party" and _is_crew(look, ship))
+        hold, cargo = ship.hold_tons(look), ship.sheet.cargo_tons
+        if hold or cargo:
+            yield MeterBlock("Cargo, tons", cargo, hold, ship.sheet.manifest, "bad" if cargo > hold else "plain")
+    if known and ship.sheet.mounts and not ship.voyage:
+        yield ListBlock(f"Mounts, on {plural(ship.hardpoints(look), 'hardpoint')}", tuple(_mounts(look, ship)))
 
 
 def hull_meter(look: AnyLook, ship: "Starship", label: str) -> MeterBlock:
     hull, maximum, known = ship.hull(look), ship.max_hull(look), look.knows(ship.figure(look))
-    notes = ["adrift"] * ship.adrift
+    notes = ["adrift"] if ship.adrift else [] if known else ["in quarters"]
     if ship.sheet.shields and not ship.adrift:
-        notes.append("shields down" if not ship.shields else f"shields {ship.shields}" if known else "shields up")
+        counted = known and (ship.fight or ship.shields_lost)
+        notes.append(f"shields {'down' if not ship.shields else ship.shields if counted else 'up'}")
     notes += [f"{words(each)} failed" for each in ship.failed]
     notes += ["Slow"] * (not ship.crewed(look, "pilot") and not ship.adrift)
     note = ", ".join(notes)
@@ -137,16 +146,16 @@ def _mounts(look: AnyLook, ship: "Starship") -> Iterator[Row]:
 def _offers(look: AnyLook, ship: "Starship") -> Iterator[Offer]:
     if not _is_crew(look, ship):
         return
-    gm, it = look.viewer.gm, ship.id
+    gm, it, idle = look.viewer.gm, ship.id, not (look.focus or ship.voyage)
     if gm and not ship.fight:
         if not (ship.voyage or ship.secret):
-            yield offer("Set course", "start_voyage", *COURSE, ship=it, main=ship.side == "party")
-        if any(each.id == look.state.focus and each.noun == "ship fight" for each in look.state.scenes):
+            yield offer("Set course", "start_voyage", *COURSE, ship=it, main=idle and ship.side == "party")
+        if look.focus and look.focus.noun == SHIP_FIGHT:
             yield offer("Join the fight", "join_ship_fight", ship=it, main=True)
         else:
-            yield offer("Battle stations", "start_ship_fight", "ships", ship=it, main=not ship.voyage)
+            yield offer("Battle stations", "start_ship_fight", "ships", ship=it, main=idle)
         if ship.hull(look) < ship.max_hull(look):
-            yield offer("Repair hull", "repair_ship_hull", "done_by", "points", "days", ship=it, main=not ship.voyage)
+            yield offer("Repair hull", "repair_ship_hull", "done_by", "points", "days", ship=it, main=idle)
     if gm:
         yield offer("Damage", "damage_ship", "amount", "weapon", "scale", "critical", ship=it)
         yield offer("Fire a mount", "fire_ship_mount", "mount", "target", "edge", "bonus", ship=it)

@@ -1,7 +1,7 @@
 """Setting a course, lane shear, and the arrival (GG-72 to GG-77)."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
@@ -18,7 +18,7 @@ from rules.core.state import Draft
 from rules.core.table import AnyTable
 from rules.core.values import Name, Word, about, plural
 from rules.galactic_game.ships import crew, harm, lanes
-from rules.galactic_game.ships.lanes import LONGEST_DAYS, MAX_DANGER, Lane, LaneKind
+from rules.galactic_game.ships.lanes import LONGEST_DAYS, Lane, LaneKind
 from rules.galactic_game.ships.rulings import rulings
 from rules.galactic_game.ships.sheet import words
 from rules.galactic_game.ships.ship import OnShip
@@ -26,9 +26,9 @@ from rules.galactic_game.ships.voyage import EVENTS, ArrivalEvent, Voyage
 
 MAX_DAYS = 1_000
 Days = Annotated[int, Meta(ge=1, le=MAX_DAYS)]
-Danger = Annotated[int, Meta(ge=0, le=MAX_DANGER)]
-LaneDanger = Annotated[Danger, about("Lane danger", "0 to 5.")]
-DestinationDanger = Annotated[Danger, about("Destination danger", "0 to 5.")]
+Danger = Literal[0, 1, 2, 3, 4, 5]
+LaneDanger = Annotated[Danger, about("Lane danger")]
+DestinationDanger = Annotated[Danger, about("Destination danger")]
 _TONES: dict[str, Tone] = {"quiet_crossing": "good", "discovery": "good", "hazard": "warn", "hostile_contact": "bad"}
 
 
@@ -36,7 +36,7 @@ class StartVoyage(OnShip, frozen=True, kw_only=True):
     """Next then passes a day at a time."""
 
     destination: Name
-    lane_days: Annotated[Days, about("Lane length, in days")]
+    lane_days: Annotated[Days, about("Lane days")]
     danger: LaneDanger = 0
     lane: LaneKind = "ordinary"
     destination_danger: DestinationDanger = 0

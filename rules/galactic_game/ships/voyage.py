@@ -89,7 +89,7 @@ class Voyage(Scene, frozen=True, kw_only=True):
         to_go = f"{plural(self.days_left, 'day')} to go" if self.days_left else f"At {self.destination}"
         marker = Marker(ship.title, self.day, "other", "Adrift" if ship.adrift else to_go, acting=True)
         blocks: list[AnyBlock] = [self.result] if self.result else []
-        blocks.append(TrackBlock((marker,), 0, max(total, self.day), "day" if self.day == total == 1 else "days"))
+        blocks.append(TrackBlock((marker,), 0, max(total, self.day), "d"))
         if look.viewer.gm and self.arrived and not self.event:
             choices = (offer(words(e).capitalize(), "name_arrival_event", scene=self.id, event=e) for e in EVENTS)
             blocks.append(ListBlock("", (Row("Which event is it?", tone="warn", offers=tuple(choices)),)))

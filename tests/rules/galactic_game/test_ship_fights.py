@@ -1,9 +1,14 @@
+from contextlib import suppress
+from random import Random
+
 import pytest
 
-from rules.core.values import PUBLIC
+from rules.core.refusals import Refusal
+from rules.core.values import GM, PUBLIC
 from rules.galactic_game.ships.sheet import SCALES, SYSTEMS
 from tests.kit import seat
 from tests.rules.galactic_game.test_ships import LANCE, Ships
+from tests.soak.chooser import answer, filled, offers_in
 
 
 class Battle(Ships):
@@ -191,3 +196,28 @@ def test_a_fight_that_is_set_aside_and_ended_takes_its_hired_crews_with_it():
     play.do("end", scene=fight)
     play.do("start_ship_fight")
     assert [c.name for c in play.state.combatants] == ["Gunner", "Pilot", "Corsair crew"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_is_tapped_next_works_and_ships_and_scenes_agree(seed):
+    play, random = Battle(), Random(seed)
+    for _ in range(200):
+        viewer = random.choice((GM, GM, seat(play.gunner), seat(play.pilot)))
+        view = play.view(viewer)
+        offers = [offer for scene in (view.scene, *view.panels) if scene for offer in offers_in(scene)]
+        offers += [o for o in play.offers("", viewer) if o.group == "Starships" or o.command["type"] == "end"]
+        with suppress(Refusal):
+            if owed := next((each for each in view.owed if each.asks), None):
+                command = answer(random, owed)
+                play.do(command.pop("type"), viewer, **command)
+            elif offers:
+                offer = random.choice(offers)
+                play.take(offer, viewer, **filled(random, play.form(offer, viewer).fields) if offer.form else {})
+        if play.state.focus and random.random() < 0.3:
+            play.do("next")
+        ships = [scene for scene in play.state.scenes if scene.noun == "ship"]
+        known = {"", *(each.id for each in (*play.state.scenes, *play.state.combatants))}
+        holders = [berth.who for ship in ships for berth in ship.posts.values() if berth.who]
+        assert {*holders, *(each for ship in ships for each in (ship.fight, ship.voyage, ship.hands))} <= known
+        assert len(holders) == len(set(holders))
+        assert len(play.state.combatants) == 2 + sum(bool(ship.hands) for ship in ships)
