@@ -21,9 +21,15 @@ from rules.d20.ruleset import Mark, Supply
 from rules.d20.sheet import STATS, listed_in, portions, rating
 from rules.galactic_game import health, mounts, spells, starters
 from rules.galactic_game.attacks import Attack
+from rules.galactic_game.characters import tool as characters
+from rules.galactic_game.downtime import tool as downtime
+from rules.galactic_game.equipment import gear
+from rules.galactic_game.equipment import tool as equipment
+from rules.galactic_game.exploration import tool as exploration
 from rules.galactic_game.health import HEALTH_PER_WOUND, MAX_WOUNDS, WOUNDED
 from rules.galactic_game.options import Options
 from rules.galactic_game.sheet import CREATURE_TYPES, Sheet
+from rules.galactic_game.ships import tool as ships
 
 ARMOR_PENALTY_FT = 10
 MAX_RATING = 21
@@ -48,6 +54,7 @@ class GalacticGame(D20Game):
         *(Attack, LongRest, health.Help, health.WorkOutHealth, spells.Cast, spells.Release),
         *(mounts.Act, mounts.Mount, mounts.Dismount, mounts.KeepSaddle, mounts.Drive),
     )
+    tools = (*ships.TOOLS, *exploration.TOOLS, characters.TOOL, equipment.TOOL, downtime.TOOL)
     stats = (*STATS, "rift_affinity")
     first_options = ("damage_fails_death_save", "death_at_minus_maximum")
     levelled = D20Game.levelled | {WOUNDED: MAX_WOUNDS}
@@ -94,6 +101,7 @@ class GalacticGame(D20Game):
         for spell in c.sheet.spells:
             portions(spell.damage)
         spells.check_sheet(t, c)
+        gear.check_sheet(t, c)
         if c.sheet.vehicle and "armor_class" not in c.stats:
             mounts.halt(t, c)
 
@@ -104,6 +112,7 @@ class GalacticGame(D20Game):
             yield from (Mark(f"disadvantage:{tag}", "untrained armor") for tag in ("strength", "dexterity", "attack"))
         if any(each.loud for each in c.sheet.armor):  # GG-16
             yield Mark("disadvantage:check:stealth", "loud armor")
+        yield from gear.marks(look, c)
 
     def speed_penalty_ft(self, c: Anyone) -> int:
         strength = c.stats.get("strength")
@@ -176,6 +185,7 @@ class GalacticGame(D20Game):
 
     def facts(self, look: AnyLook, c: Anyone, owner: bool) -> Iterable[Fact]:
         yield from super().facts(look, c, owner)
+        yield from equipment.facts(look, c, owner)
         if (rider := look.get(c.sheet.rider or "")) and not rider.hidden:
             yield Fact("Driver" if c.sheet.vehicle else "Rider", rider.name)
         if owner and c.sheet.rating:
@@ -200,7 +210,8 @@ class GalacticGame(D20Game):
             return [Choice(each.name, each.name) for each in look.find(draft.get("who", "")).sheet.spells]
         if source == "casters":
             return [Choice(name.title(), name.title()) for name in sorted((*spells.CASTING_ABILITY, "psion"))]
-        return super().choices(look, source, draft)
+        own = characters.choices(look, source) or equipment.choices(look, source, draft) or downtime.choices(source)
+        return own or super().choices(look, source, draft)
 
 
 def _casting(look: AnyLook, c: Anyone) -> Iterator[Offer]:

@@ -5,6 +5,9 @@ from typing import Annotated
 from rules.core.values import about
 from rules.d20 import sheet
 from rules.d20.sheet import CONDITIONS, SkillList, Words, skill_list
+from rules.galactic_game.characters.facts import CharacterRules
+from rules.galactic_game.downtime.tables import CraftingRules
+from rules.galactic_game.equipment.items import EquipmentRules
 
 
 class Options(sheet.Options, frozen=True, kw_only=True):
@@ -24,3 +27,6 @@ class Options(sheet.Options, frozen=True, kw_only=True):
     esoteric_damage: Annotated[Words, about("Esoteric damage types")] = (
         *("force", "necrotic", "poison", "psychic", "radiant"),
     )
+    characters: Annotated[CharacterRules, about("Classes and levelling")] = CharacterRules()
+    equipment: Annotated[EquipmentRules, about("Tech tiers and prices")] = EquipmentRules()
+    crafting: Annotated[CraftingRules, about("Crafting tables")] = CraftingRules()

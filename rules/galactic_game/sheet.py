@@ -1,12 +1,14 @@
-"""What a Galactic Game sheet has beyond the shared stat block: spellcasting, a mount, a vehicle."""
+"""What a Galactic Game sheet has beyond the shared stat block: spellcasting, a mount, classes, gear."""
 
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rules.core.values import Amount, Name, Note, Value, Who, about, pick
+from rules.core.values import Amount, Name, Note, Value, Who, Word, about, pick
 from rules.d20 import sheet
-from rules.d20.sheet import Ability, Band, TypedDice
+from rules.d20.sheet import Ability, Band, TypedDice, Words
+from rules.galactic_game.characters.facts import Career, Languages
+from rules.galactic_game.equipment.items import Item
 
 Channel = Literal[
     "sun",
@@ -70,6 +72,21 @@ class Sheet(sheet.Sheet, frozen=True, kw_only=True):
     moving: bool = False
     rider: Annotated[Who | None, about("Rider or driver")] = None
     apex_cast: bool = False  # since the last long rest
+
+    ancestry: Word = ""
+    origin: Word = ""
+    classes: Career = ()
+    levels_owed: Annotated[Amount, about("Levels to take")] = 0
+    training: Annotated[Words, about("Weapon and armor training")] = ()
+    speaks: Annotated[Languages, about("Speaks", "And so understands and reads. Everyone has Common.")] = ()
+    understands: Annotated[Languages, about("Only understands")] = ()
+    telepathy: Literal["one_way", "two_way"] | None = None
+    marks: Annotated[Amount, about("Marks (gm)")] = 0
+    silver: Annotated[Amount, about("Silver (sp)")] = 0
+    bronze: Annotated[Amount, about("Bronze (bp)")] = 0
+    gear: Annotated[tuple[Item, ...], Meta(max_length=200)] = ()
+    downtime_days: Amount = 0
+    passenger_days: Annotated[Amount, about("Downtime days as a passenger")] = 0
 
     @property
     def inanimate(self) -> bool:

@@ -1,11 +1,22 @@
 """Creatures and characters of our own for a new library, and the sample scene."""
 
+from typing import Any
+
 from rules.d20.starters import added, character, creature, weapon
+
+
+def _life(class_name: str, hit_die: int, marks: int, **weights_lb: int) -> dict[str, Any]:
+    """Three levels in a class, a purse and gear."""
+    gear = [{"name": name.replace("_", " "), "weight": str(weight)} for name, weight in weights_lb.items()]
+    classes = [{"name": class_name, "level": 3, "hit_die": hit_die}]
+    return {"hit_dice": f"3d{hit_die}", "classes": classes, "marks": marks, "gear": gear}
+
 
 CHARACTERS = (
     character(
         "Kira Voss", 28, "16 12 14 10 13 8", "A boarding marine.",
-        hit_dice="3d10", saves=["strength", "constitution"], skills=["Athletics", "Perception", "Intimidation"],
+        **_life("Fighter", 10, 640, Chainmail=50, Steel_shield=8, Longsword=4, Sidearm=2),
+        saves=["strength", "constitution"], skills=["Athletics", "Perception", "Intimidation"],
         armor=[{"name": "Chainmail", "kind": "heavy", "armor_class": 16, "loud": True, "strength": 13},
                {"name": "Steel shield", "kind": "shield", "armor_class": 2}],
         attacks=[weapon("Longsword", "1d8 slashing"), weapon("Sidearm", "1d8 piercing", ranged=True, band="close")],
@@ -14,7 +25,8 @@ CHARACTERS = (
     ),
     character(
         "Oduya", 21, "10 16 12 13 10 14", "A smuggler and pilot.",
-        hit_dice="3d8", saves=["dexterity", "intelligence"], skills=["Stealth", "Deception", "Acrobatics"],
+        **_life("Rogue", 8, 910, Leather_cuirass=9, Revolver=3, Short_blade=2),
+        saves=["dexterity", "intelligence"], skills=["Stealth", "Deception", "Acrobatics"],
         expertise=["Piloting"], off_hand=True, armor=[{"name": "Leather cuirass", "armor_class": 11}],
         attacks=[weapon("Revolver", "1d10 piercing", ranged=True, reload="action"),
                  weapon("Short blade", "1d6 piercing", finesse=True, light=True),
@@ -22,7 +34,7 @@ CHARACTERS = (
     ),
     character(
         "Tesh", 17, "8 14 13 16 12 10", "A wizard who reads the Rift.",
-        stats={"rift_affinity": 2}, hit_dice="3d6", saves=["intelligence", "wisdom"],
+        stats={"rift_affinity": 2}, **_life("Wizard", 6, 220, Staff=4), saves=["intelligence", "wisdom"],
         skills=["Arcana", "Technology", "Investigation"], attacks=[weapon("Staff", "1d6 bludgeoning")],
         casting={"caster": "Wizard", "prepares": True, "slots": [4, 2]},
         spells=[{"name": "Arc lash", "channel": "arc", "attack": True, "damage": "1d10 lightning"},
@@ -33,7 +45,8 @@ CHARACTERS = (
     ),
     character(
         "Brother Amal", 24, "13 10 14 10 16 12", "A ship's chaplain and medic.",
-        stats={"rift_affinity": 1}, hit_dice="3d8", saves=["wisdom", "charisma"], skills=["Medicine", "Insight"],
+        stats={"rift_affinity": 1}, **_life("Cleric", 8, 85, Breastplate=18, Mace=5, Medical_kit=3),
+        saves=["wisdom", "charisma"], skills=["Medicine", "Insight"],
         armor=[{"name": "Breastplate", "kind": "medium", "armor_class": 14}],
         attacks=[weapon("Mace", "1d6 bludgeoning")], casting={"caster": "Cleric", "prepares": True, "slots": [4, 2]},
         spells=[{"name": "Sunspot", "channel": "sun", "save": "dexterity", "damage": "1d8 radiant", "half": False},

@@ -1,0 +1,192 @@
+"""The table's classes, and what follows on a sheet from levels in them (GG-90 to GG-93)."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, ClassVar
+
+from msgspec.structs import replace
+
+from rules.core import labels
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.refusals import Forbidden, Invalid, Refusal
+from rules.core.state import Anyone, Draft, as_draft
+from rules.core.table import AnyTable
+from rules.core.values import Who, Word, about
+from rules.d20 import supplies
+from rules.d20.sheet import Feature, listed_in
+from rules.galactic_game.characters.facts import (
+    MAX_CLASSES,
+    MAX_LEVEL,
+    Career,
+    CharacterClass,
+    ClassLevels,
+    ClassStep,
+)
+from rules.galactic_game.characters.party import tell, write
+
+MULTICLASS_SCORE = 13
+NEED_BOTH_PRIMARIES = ("Monk", "Paladin")
+
+
+def known(look: AnyLook, name: str) -> CharacterClass | None:
+    return next((each for each in look.options.characters.classes if listed_in((each.name,), name)), None)
+
+
+def entered(look: AnyLook, name: str) -> CharacterClass:
+    facts = known(look, name)
+    if facts is None:
+        raise Refusal(f"The facts of the {name} class are not entered yet. Use “Enter a class” first (GG-G3).")
+    return facts
+
+
+def career_words(career: Sequence[ClassLevels]) -> str:
+    return " / ".join(f"{each.name} {each.level}" for each in career)
+
+
+def joined(names: Iterable[str], more: Iterable[str]) -> tuple[str, ...]:
+    """Without repeats, whatever their case."""
+    found: dict[str, str] = {}
+    for name in (*names, *more):
+        found.setdefault(name.casefold(), name)
+    return tuple(found.values())
+
+
+def add_features(t: AnyTable, c: Anyone, names: Iterable[str], text: str) -> None:
+    have = t.now(c).sheet.features
+    new = [name for name in joined((), names) if not listed_in(tuple(each.name for each in have), name)]
+    write(t, c, features=(*have, *(Feature(name, text) for name in new)))
+
+
+def check_multiclass(t: AnyTable, c: Anyone, starting: str, new: str) -> None:
+    """GG-90."""
+    both = entered(t, starting), entered(t, new)
+    t.need(*((c, ability) for facts in both for ability in facts.primary))
+    for facts in both:
+        met = [t.stat(c, ability) >= MULTICLASS_SCORE for ability in facts.primary]
+        wanted = (" or " if facts.either else " and ").join(ability.capitalize() for ability in facts.primary)
+        message = f"A new class needs {MULTICLASS_SCORE} in {wanted}, for {facts.name}."
+        t.require(any(met) if facts.either else all(met), "GG-90", message)
+
+
+def take_up(t: AnyTable, c: Anyone, career: tuple[ClassLevels, ...]) -> Anyone:
+    """Puts levels on a sheet with all that follows from them, save hit points. Nothing gained is taken away."""
+    c = t.now(c)
+    before = {each.name.casefold(): each.level for each in c.sheet.classes}
+    t.update(c, stats=c.stats | {"level": sum(each.level for each in career)})  # GG-91
+    write(t, c, classes=career, hit_dice="+".join(f"{each.level}d{each.hit_die}" for each in career))
+    for taken in career:
+        had, facts = before.get(taken.name.casefold(), 0), known(t, taken.name)
+        if facts and not had:
+            _train(t, t.now(c), facts, starting=taken is career[0])
+        for step in facts.details.steps if facts else ():
+            if had < step.level <= taken.level:
+                add_features(t, c, step.features, f"{taken.name} {step.level}.")
+    _spell_resources(t, t.now(c))
+    supplies.stock(t, c)
+    return t.now(c)
+
+
+def _train(t: AnyTable, c: Anyone, facts: CharacterClass, *, starting: bool) -> None:
+    """GG-92."""
+    sheet, training = c.sheet, joined(c.sheet.training, facts.details.training)
+    write(
+        t,
+        c,
+        training=training,
+        skills=joined(sheet.skills, facts.details.tools),
+        saves=joined(sheet.saves, facts.saves if starting else ()),
+        attacks=tuple(replace(x, untrained=False) if listed_in(training, x.name) else x for x in sheet.attacks),
+        armor=tuple(
+            replace(x, untrained=False) if listed_in(training, x.name) or listed_in(training, x.kind) else x
+            for x in sheet.armor
+        ),
+    )
+
+
+def _casting_table(look: AnyLook, name: str) -> list[ClassStep]:
+    facts = known(look, name)
+    return [step for step in facts.details.steps if step.slots or step.points] if facts else []
+
+
+def _spell_resources(t: AnyTable, c: Anyone) -> None:
+    """GG-93, GG-G23. Without a table, what was typed on the sheet stands."""
+    career, casting = c.sheet.classes, c.sheet.casting
+    pool = career if t.options.characters.pooled_casting else career[:1]
+    if casters := [each for each in pool if _casting_table(t, each.name)]:
+        level = sum(each.level for each in casters)
+        reached = [step for step in _casting_table(t, casters[0].name) if step.level <= level]
+        if step := max(reached, key=lambda step: step.level, default=None):
+            casting = replace(casting, caster=casting.caster or casters[0].name, slots=step.slots, points=step.points)
+    own = next((each for each in career if listed_in((each.name,), casting.caster or "")), career[0])
+    write(t, c, casting=replace(casting, class_level=own.level if len(career) > 1 else None))
+
+
+class SaveCharacterClass(Command, frozen=True):
+    """A class's facts, from your copy of the book. A player may enter one, and the GM may change it."""
+
+    facts: Annotated[CharacterClass, about("Class")]
+    replaces: Word = ""
+
+    @classmethod
+    def allows(cls, look: AnyLook, draft: Draft) -> bool:
+        return True
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        facts = known(look, str(draft.get("replaces", "")))
+        return {"facts": as_draft(facts)} if facts else {}
+
+    def run(self, t: AnyTable) -> None:
+        facts = replace(self.facts, name=labels.tidy(self.facts.name))
+        old = [each for name in (facts.name, self.replaces) if (each := known(t, name))]
+        if old and not t.viewer.gm:
+            raise Forbidden(f"{old[0].name} is entered already. Only the GM can change it.")
+        if len(set(facts.primary)) not in (1, 2):
+            raise Invalid("A class has one or two primary abilities.")
+        if len({step.level for step in facts.details.steps}) < len(facts.details.steps):
+            raise Invalid("Give each level one row.")
+        t.require(len(set(facts.saves)) == 2, "GG-13", "A class is trained in two saves.")
+        both = listed_in(NEED_BOTH_PRIMARIES, facts.name)
+        t.require(
+            not both or (len(set(facts.primary)) == 2 and not facts.either),
+            "GG-90",
+            f"A {facts.name} needs both of two primaries.",
+        )
+        classes = (*(each for each in t.options.characters.classes if each not in old), facts)
+        if len(classes) > MAX_CLASSES:
+            raise Refusal(f"A campaign keeps at most {MAX_CLASSES} classes.", "limit")
+        t.change(options=replace(t.options, characters=replace(t.options.characters, classes=classes)))
+        t.say(f"The {facts.name} class is {'changed' if old else 'entered'}.")
+
+
+class SetClassLevels(Command, frozen=True):
+    """For a character made on paper. Level, hit dice, training and spell resources follow; hit points stay."""
+
+    who: Who
+    classes: Career
+
+    by_seat: ClassVar[bool] = True
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        classes = as_draft(look.find(draft.get("who", "")).sheet)["classes"]
+        return {"classes": classes} if classes else {}
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        career = tuple(replace(x, name=labels.tidy(x.name), subclass=x.subclass.strip()) for x in self.classes)
+        now = {each.name.casefold(): each for each in career}
+        if not career or len(now) < len(career):
+            raise Invalid("Give at least one class, and each only once.")
+        if sum(each.level for each in career) > MAX_LEVEL:
+            raise Refusal(f"Levels add up to {MAX_LEVEL} at most (GG-88).", "limit")
+        for old in c.sheet.classes[:1]:
+            kept = listed_in((old.name,), career[0].name)
+            t.require(kept, "GG-90", f"The starting class, {old.name}, stays first and keeps at least one level.")
+        for old in c.sheet.classes:
+            kept = old.subclass in ("", now.get(old.name.casefold(), old).subclass)
+            t.require(kept, "GG-88", f"The {old.subclass} subclass is permanent.")
+        for new in career[1:] if c.sheet.classes else ():
+            if not listed_in(tuple(each.name for each in c.sheet.classes), new.name):
+                check_multiclass(t, c, career[0].name, new.name)
+        tell(t, take_up(t, c, career), f" is {career_words(career)}.")

@@ -1,0 +1,131 @@
+"""A character in the making (GG-9): the choices so far, and their panel. The sheet is untouched until the end.
+
+Its offers name their commands by tag, because those commands, in `steps`, are built on this scene.
+"""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+from msgspec import Meta
+
+from rules.core.blocks import AnyBlock, Face, ListBlock, MeterBlock, Offer, Row
+from rules.core.look import AnyLook
+from rules.core.scenes import Scene, close_scene
+from rules.core.state import Anyone
+from rules.core.table import AnyTable
+from rules.core.values import Amount, Name, Value, Word, about, pick
+from rules.d20.sheet import ABILITIES, Ability, Size, Skills, Words
+from rules.galactic_game.characters.classes import SaveCharacterClass
+from rules.galactic_game.characters.facts import Languages
+
+Method = Literal["array", "points", "rolled"]
+Adjustment = Annotated[int, Meta(ge=-10, le=10)]
+METHODS: dict[Method, str] = {"array": "Use the array", "points": "Buy with points", "rolled": "Place the rolls"}
+
+
+class Ancestry(Value, frozen=True, kw_only=True):
+    name: Annotated[Name, about("Ancestry")]
+    plus_two: Annotated[Ability, about("+2 to")]
+    plus_one: Annotated[Ability, about("+1 to")]
+    size: Size = "medium"
+    speed: Annotated[Amount, about("Speed (ft)")] = 30
+    traits: Words = ()
+    speaks: Annotated[Languages, about("Speaks", "Beside Common, which everyone has.")] = ()
+    skills: Annotated[Skills, about("Skills, if it gives any")] = ()
+
+
+class Origin(Value, frozen=True, kw_only=True):
+    name: Annotated[Name, about("Origin")]
+    adjustments: Annotated[dict[Name, Adjustment], about("Score adjustments"), pick("abilities")] = {}
+    skills: Annotated[Skills, about("Two skills")] = ()
+    tool: Annotated[Word, about("A tool")] = ""
+    language: Annotated[Word, about("Or a language"), pick("languages")] = ""
+    feature: Word = ""
+    kit: Words = ()
+
+
+class CharacterCreation(Scene, frozen=True, kw_only=True):
+    who: str
+    ancestry: Ancestry | None = None
+    origin: Origin | None = None
+    class_name: str = ""
+    rolls: tuple[int, ...] = ()
+    scores: tuple[int, ...] = ()  # before ancestry and origin
+    skills: tuple[str, ...] | None = None  # the class's
+    marks: int | None = None  # to buy equipment with, in place of the kit
+    takes_kit: bool = False
+
+    noun: ClassVar[str] = "character in the making"
+    takes_focus: ClassVar[bool] = False
+
+    def final_scores(self) -> dict[str, int]:
+        scores: dict[str, int] = dict(zip(ABILITIES, self.scores, strict=False))
+        if scores and self.ancestry and self.origin:
+            for ability, more in (
+                (self.ancestry.plus_two, 2),
+                (self.ancestry.plus_one, 1),
+                *self.origin.adjustments.items(),
+            ):
+                scores[ability] += more
+        return scores
+
+    def given_skills(self) -> tuple[str, ...]:
+        return tuple(skill for source in (self.origin, self.ancestry) if source for skill in source.skills)
+
+    def progress(self) -> dict[str, str]:
+        """Each step in order, and what was chosen in it, or nothing."""
+        return {
+            "Ancestry": self.ancestry.name if self.ancestry else "",
+            "Origin": self.origin.name if self.origin else "",
+            "Class": self.class_name,
+            "Scores": " ".join(map(str, self.final_scores().values())),
+            "Skills": "" if self.skills is None else ", ".join((*self.skills, *self.given_skills())) or "None",
+            "Equipment": "The origin's kit" if self.takes_kit else "" if self.marks is None else f"{self.marks:,} gm",
+        }
+
+    def next_step(self) -> str:
+        return next((step for step, chosen in self.progress().items() if not chosen), "")
+
+    def changed(self, t: AnyTable, before: Any, after: Any) -> None:
+        if after is None and before.id == self.who:
+            close_scene(t, self)
+
+    def closing(self, t: AnyTable) -> None:
+        if c := t.get(self.who):
+            t.say("The making of ", c, " is over.", secret=True)
+
+    def face(self, look: AnyLook) -> Face:
+        c, progress, coming = look.get(self.who), self.progress(), self.next_step()
+        name, done = c.name if c and look.sees(c) else "Someone", sum(map(bool, progress.values()))
+        note = f"Next: {coming.lower()}" if coming else "Ready to finish"
+        blocks: list[AnyBlock] = [MeterBlock(name, done, len(progress), note, "good", steps=True)]
+        if not (c and look.owns(c)):
+            return Face(tuple(blocks))
+        rows = []
+        for step, chosen in progress.items():
+            rolled = f"Rolled {' '.join(map(str, self.rolls))}" * (step == "Scores" and bool(self.rolls))
+            offers = self._offers(look, step, first=step == coming) if chosen or step == coming else ()
+            rows.append(Row(step, chosen or rolled, "plain" if offers else "dim", offers))
+        finish = [self._form("Finish", "finish_character", main=True)] * (not coming)
+        abandon = [Offer("Abandon", {"type": "end", "scene": self.id})] * look.viewer.gm
+        return Face((*blocks, ListBlock("", tuple(rows))), "", (*finish, *abandon))
+
+    def _form(self, label: str, tag: str, *, main: bool, **given: Any) -> Offer:
+        return Offer(label, {"type": tag, "who": self.who, **given}, form=True, main=main)
+
+    def _offers(self, look: AnyLook, step: str, *, first: bool) -> tuple[Offer, ...]:
+        if step == "Scores":
+            methods = [method for method in METHODS if (method == "rolled") == bool(self.rolls)]
+            place = [self._form(METHODS[x], "place_ability_scores", method=x, main=first) for x in methods]
+            roll = Offer("Roll 4d6", {"type": "roll_ability_scores", "who": self.who}, main=first)
+            return (*place, *[roll] * (not self.rolls))
+        choose = self._form(
+            f"Choose {step.lower()}" if first else "Change", f"choose_starting_{step.lower()}", main=first
+        )
+        if step != "Class" or not first:
+            return (choose,)
+        any_yet = bool(look.options.characters.classes)
+        return (*[choose] * any_yet, SaveCharacterClass.form("Enter a class", fields=("facts",), main=not any_yet))
+
+
+def making(look: AnyLook, c: Anyone) -> CharacterCreation | None:
+    return next((each for each in look.scenes(CharacterCreation) if each.who == c.id), None)

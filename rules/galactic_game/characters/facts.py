@@ -1,0 +1,67 @@
+"""What is stored about classes. The book's are missing, so the table enters them (GG-G3)."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from rules.core.values import Amount, Name, Value, Word, about, pick
+from rules.d20.sheet import Ability, Skills, Words
+
+MAX_LEVEL = 20
+MAX_CLASSES = 50
+
+Level = Annotated[int, Meta(ge=1, le=MAX_LEVEL)]
+HitDie = Annotated[int, Meta(ge=2, le=100), about("Hit die", "Its sides."), pick("hit_dice")]
+ClassName = Annotated[Name, about("Class"), pick("classes", free=True)]
+Languages = Annotated[Words, pick("languages", free=True)]
+Abilities = Annotated[tuple[Ability, ...], Meta(max_length=6)]
+
+
+class ClassStep(Value, frozen=True):
+    level: Level
+    features: Words = ()
+    slots: Annotated[tuple[Amount, ...], Meta(max_length=10), about("Slots", "In all, from 1st: 4, 3, 2.")] = ()
+    points: Annotated[Amount, about("Points, ki or charges")] = 0
+
+
+class ClassDetails(Value, frozen=True, kw_only=True):
+    """What a class may do without."""
+
+    skills: Annotated[Skills, about("Skill list", "Empty allows any.")] = ()
+    training: Annotated[Words, about("Weapons and armor", "By name, or light, medium, heavy, shield.")] = ()
+    tools: Words = ()
+    steps: Annotated[tuple[ClassStep, ...], Meta(max_length=MAX_LEVEL), about("What each level gives")] = ()
+
+
+class CharacterClass(Value, frozen=True, kw_only=True):
+    name: Name
+    hit_die: HitDie
+    primary: Annotated[Abilities, about("Primary abilities")]
+    either: Annotated[bool, about("Either primary will do", "Otherwise a new class needs both.")] = False
+    saves: Annotated[Abilities, about("Trained saves")]
+    skill_count: Annotated[int, Meta(ge=0, le=21), about("Skills to pick")]
+    details: Annotated[ClassDetails, about("Skill list, training and levels")] = ClassDetails()
+
+
+class ClassLevels(Value, frozen=True):
+    """It has its own hit die, so that a character can level up in a campaign where the class was never entered."""
+
+    name: ClassName
+    level: Level
+    hit_die: HitDie
+    subclass: Word = ""
+
+
+Career = Annotated[
+    tuple[ClassLevels, ...], Meta(max_length=MAX_LEVEL), about("Classes", "The starting class comes first.")
+]
+
+
+class CharacterRules(Value, frozen=True, kw_only=True):
+    improve_by_character_level: Annotated[
+        bool, about("Improvements go by character level", "GG-G23. Otherwise by class level.")
+    ] = False
+    pooled_casting: Annotated[
+        bool, about("Pooled casting", "GG-G23. Otherwise only the starting class gives spell resources.")
+    ] = False
+    classes: Annotated[tuple[CharacterClass, ...], Meta(max_length=MAX_CLASSES)] = ()

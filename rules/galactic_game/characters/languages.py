@@ -1,0 +1,43 @@
+"""Who speaks and who understands (GG-17)."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from rules.core.blocks import Fact
+from rules.core.command import Command
+from rules.core.state import Anyone
+from rules.core.table import AnyTable
+from rules.core.values import Name, pick
+from rules.d20.sheet import listed_in
+from rules.galactic_game.characters import party
+
+COMMON = "Common"
+LANGUAGES = (
+    *("Aesiric", "Axiom Binary", "Common", "Draconic", "Dwarvish", "Ebon Liturgy", "Elvish", "Federation Standard"),
+    *("Galactic Standard", "Ghurosh", "Gnomish", "Goblin", "Halfling", "High Aurelian", "Istryx", "Jotun", "Kessic"),
+    *("Khrik'at", "Low Aurelian", "Meridian Cant", "Myr", "Mythar", "Netherspeech", "Njordhalla", "Old Norska"),
+    *("Old Valar", "Orcish", "Primordial", "Qy'reen", "Saurian", "Solir", "Sylvan", "Thuulean", "Umigatari", "Vanir"),
+    "Zyrrakan",
+)
+
+
+def grasp(c: Anyone, language: str) -> str:
+    """How far `c` gets with someone who has only this language."""
+    sheet = c.sheet
+    if listed_in((COMMON, *sheet.speaks, *sheet.languages.split(",")), language):
+        return "speaks and reads it"
+    ways = ["understands it"] * listed_in(sheet.understands, language)
+    ways += [f"{sheet.telepathy.replace('_', '-')} telepathy"] if sheet.telepathy else []
+    return ", and has ".join(ways) or "no"
+
+
+class CheckLanguage(Command, frozen=True):
+    """Who in the party speaks or understands a language. Only the GM reads the answer."""
+
+    language: Annotated[Name, pick("languages", free=True)]
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        return [Fact(c.name, grasp(c, self.language.strip())) for c in party.present(t, ())]
+
+    def run(self, t: AnyTable) -> None:
+        t.say(f"{self.language}? ", "; ".join(f"{x.label}: {x.value}" for x in self.preview(t)), ".", secret=True)

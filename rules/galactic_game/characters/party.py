@@ -1,0 +1,118 @@
+"""What the tools for characters, equipment and downtime share: a panel of the party, and writing to a sheet."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, Literal, cast
+
+from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, Row
+from rules.core.codec import convert
+from rules.core.command import Command
+from rules.core.events import Piece
+from rules.core.look import AnyLook
+from rules.core.refusals import Invalid, Refusal
+from rules.core.scenes import Scene, close_scene, open_scene
+from rules.core.state import Anyone, Draft, as_draft
+from rules.core.table import AnyTable
+from rules.core.values import Word
+from rules.d20.numbers import is_character
+
+
+def members(look: AnyLook) -> list[Anyone]:
+    return [c for c in look.cast if c.side == "party" and is_character(c)]
+
+
+def present(t: AnyTable, ids: Sequence[str]) -> list[Anyone]:
+    """Those named, or else the living party at the table."""
+    named = [t.find(who) for who in dict.fromkeys(ids)]
+    found = named or [c for c in members(t) if not (c.away or c.hidden) and c.status != "dead"]
+    if not found:
+        raise Refusal("Nobody is here. Add the party first.")
+    return found
+
+
+def write(t: AnyTable, c: Anyone, **fields: Any) -> Anyone:
+    """Changes a sheet within its limits: one that passed them would be saved and never load."""
+    c = t.update_sheet(c, **fields)
+    try:
+        convert(as_draft(c.sheet), type(c.sheet))
+    except Invalid as error:
+        raise Refusal(f"{c.name}'s sheet has no room for that. {error.message}", "limit") from None
+    return c
+
+
+def tell(t: AnyTable, c: Anyone, *pieces: Piece, lead: bool = False) -> None:
+    """A line about `c`'s sheet, which the table reads unless `c` is a foe."""
+    t.say(c, *pieces, secret=not t.is_open(c), seat=c.id, lead=lead)
+
+
+def has_feature(c: Anyone, name: str) -> bool:
+    names = (*(each.name for each in c.sheet.features), *(each.subclass for each in c.sheet.classes))
+    return name.casefold() in map(str.casefold, names)
+
+
+class PartyPanel(Scene, frozen=True, kw_only=True):
+    """A row for each character, then the viewer's own in full. It holds nothing, so closing it loses nothing."""
+
+    open_at: str = ""  # whom the GM is looking at
+
+    takes_focus: ClassVar[bool] = False
+    heading: ClassVar[str]
+
+    def row(self, look: AnyLook, c: Anyone) -> Row:
+        """The whole table reads it."""
+        raise NotImplementedError
+
+    def detail(self, look: AnyLook, c: Anyone) -> Iterable[AnyBlock]:
+        raise NotImplementedError
+
+    def offers(self, look: AnyLook) -> Iterable[Offer]:
+        return ()
+
+    def closing(self, t: AnyTable) -> None:
+        t.say(f"{self.title} is put away.", secret=True)
+
+    def face(self, look: AnyLook) -> Face:
+        gm, rows = look.viewer.gm, []
+        for c in members(look):
+            row, is_open = self.row(look, c), c.id == self.open_at
+            look_in = ShowPartyPanel.offer("Close" if is_open else "Open", panel=self.id, who="" if is_open else c.id)
+            rows.append(Row(row.label, row.value, row.tone, (*row.offers, look_in) if gm else row.offers))
+        blocks: list[AnyBlock] = [ListBlock("", tuple(rows) or (Row("Add the party first.", tone="dim"),))]
+        for c in look.own:
+            if not gm or c.id == self.open_at:
+                blocks += self.detail(look, c)
+        close = [ShowPartyPanel.offer("Put away", panel=self.id, shown=False)] * (gm or bool(look.viewer.seats))
+        return Face(tuple(blocks), "", (*self.offers(look), *close))
+
+
+def show(t: AnyTable, tool_id: str) -> PartyPanel:
+    """A tool's party panel is its first scene, and takes the tool's id."""
+    kind = cast("type[PartyPanel]", next(tool.scenes[0] for tool in t.game.tools if tool.id == tool_id))
+    return next(iter(t.scenes(kind)), None) or open_scene(t, kind(id=tool_id, title=kind.heading))
+
+
+def show_offer(look: AnyLook, c: Anyone | None, tool_id: str, label: str) -> list[Offer]:
+    shown = any(panel.id == tool_id for panel in look.scenes(PartyPanel))
+    if shown and not (c and look.viewer.gm):
+        return []
+    return [ShowPartyPanel.offer(label, panel=tool_id, who=c.id if c else "")]
+
+
+class ShowPartyPanel(Command, frozen=True):
+    """Shows the party's levels, equipment or downtime beside the game, or puts that away."""
+
+    panel: Literal["characters", "equipment", "downtime"]
+    who: Word = ""
+    shown: bool = True
+
+    @classmethod
+    def allows(cls, look: AnyLook, draft: Draft) -> bool:
+        return True
+
+    def run(self, t: AnyTable) -> None:
+        panel = show(t, self.panel)
+        if not self.shown:
+            close_scene(t, panel)
+            return
+        if t.viewer.gm:
+            t.update_scene(panel, open_at=t.find(self.who).id if self.who else "")
+        t.say(f"{panel.title} is shown.", secret=True)

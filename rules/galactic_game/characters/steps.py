@@ -1,0 +1,298 @@
+"""The steps of making a character (GG-9, GG-11, GG-17). Any may be done again until the last."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from rules.core import labels
+from rules.core.asks import Throw
+from rules.core.blocks import Fact
+from rules.core.command import Choice, Command
+from rules.core.health import set_status
+from rules.core.look import AnyLook
+from rules.core.refusals import Invalid, Refusal
+from rules.core.scenes import close_scene, open_scene
+from rules.core.state import Anyone, Draft, as_draft
+from rules.core.table import AnyTable
+from rules.core.values import Amount, Name, Who, about, pick, plural
+from rules.d20 import effects, numbers
+from rules.d20.sheet import ABILITIES, Words, listed_in
+from rules.galactic_game.characters import classes, derived, party
+from rules.galactic_game.characters.creation import Ancestry, CharacterCreation, Method, Origin, making
+from rules.galactic_game.characters.facts import ClassLevels
+from rules.galactic_game.characters.languages import COMMON
+from rules.galactic_game.equipment import gear
+from rules.galactic_game.equipment.items import Item, in_bronze
+
+ARRAY = (15, 14, 13, 12, 10, 8)
+POINTS = 27
+COSTS = dict(zip(range(8, 16), (0, 1, 2, 3, 4, 5, 7, 9), strict=True))  # GG-G2
+Score = Annotated[int, Meta(ge=1, le=30), pick("scores")]
+
+
+def is_unmade(c: Anyone) -> bool:
+    return not c.sheet.classes and c.stats.get("level", 1) <= 1
+
+
+def _scene(look: AnyLook, who: str) -> CharacterCreation:
+    c = look.find(who)
+    scene = making(look, c)
+    if scene is None:
+        raise Refusal(f"{c.name} is not being made. Begin with “Make this character”.", "unknown_id")
+    return scene
+
+
+class BeginCharacter(Command, frozen=True):
+    """Makes a character of level 1, step by step."""
+
+    who: Who
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        if making(t, c):
+            raise Refusal(f"{c.name} is being made already.")
+        t.require(is_unmade(c), "GG-9", f"{c.name} is made already, and would go back to level 1.")
+        secret = c.hidden or not t.is_open(c)
+        open_scene(t, CharacterCreation(id=t.new_id(secret), title="New character", secret=secret, who=c.id))
+        party.tell(t, c, " is being made.")
+
+
+class CreationStep(Command, frozen=True, kw_only=True):
+    who: Who
+
+    by_seat: ClassVar[bool] = True
+    step: ClassVar[str]
+
+    def chosen(self, t: AnyTable, scene: CharacterCreation) -> dict[str, Any]:
+        """The scene's fields that change."""
+        raise NotImplementedError
+
+    def run(self, t: AnyTable) -> None:
+        scene = _scene(t, self.who)
+        order, coming = list(scene.progress()), scene.next_step()
+        if coming and order.index(coming) < order.index(self.step):
+            raise Refusal(f"Choose the {coming.lower()} first (GG-9).")
+        scene = t.update_scene(scene, **self.chosen(t, scene))
+        if chosen := scene.progress()[self.step]:
+            party.tell(t, t.find(self.who), f", {self.step.lower()}: {chosen}.")
+
+
+class ChooseStartingAncestry(CreationStep, frozen=True, kw_only=True):
+    """From your copy of the book."""
+
+    ancestry: Ancestry
+
+    step: ClassVar[str] = "Ancestry"
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        return as_draft(_scene(look, draft.get("who", "")))
+
+    def chosen(self, t: AnyTable, scene: CharacterCreation) -> dict[str, Any]:
+        t.require(self.ancestry.plus_two != self.ancestry.plus_one, "GG-9", "The +2 and +1 go on different scores.")
+        return {"ancestry": replace(self.ancestry, name=labels.tidy(self.ancestry.name)), "skills": None}
+
+
+class ChooseStartingOrigin(CreationStep, frozen=True, kw_only=True):
+    """From your copy of the book."""
+
+    origin: Origin
+
+    step: ClassVar[str] = "Origin"
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        return as_draft(_scene(look, draft.get("who", "")))
+
+    def chosen(self, t: AnyTable, scene: CharacterCreation) -> dict[str, Any]:
+        origin = replace(self.origin, name=labels.tidy(self.origin.name))
+        if odd := [name for name in origin.adjustments if name not in ABILITIES]:
+            raise Invalid(f"“{odd[0]}” is no ability. They are: {', '.join(ABILITIES)}.")
+        t.require(len(classes.joined((), origin.skills)) == 2, "GG-9", "An origin gives two skills.")
+        t.require(bool(origin.tool) != bool(origin.language), "GG-9", "An origin gives one tool or one language.")
+        t.require(
+            len(_spoken(scene.ancestry, origin)) > 1,
+            "GG-17",
+            "Everyone has a language beside Common: take one here or from the ancestry.",
+        )
+        return {"origin": origin, "skills": None}
+
+
+def _spoken(ancestry: Ancestry | None, origin: Origin) -> tuple[str, ...]:
+    return classes.joined((COMMON, *(ancestry.speaks if ancestry else ())), filter(None, (origin.language,)))
+
+
+class ChooseStartingClass(CreationStep, frozen=True, kw_only=True):
+    """It sets the hit die, the two saves and the training."""
+
+    class_name: Annotated[Name, about("Class"), pick("classes")]
+
+    step: ClassVar[str] = "Class"
+
+    def chosen(self, t: AnyTable, scene: CharacterCreation) -> dict[str, Any]:
+        return {"class_name": classes.entered(t, self.class_name).name, "skills": None}
+
+
+class RollAbilityScores(CreationStep, frozen=True, kw_only=True):
+    """Six rolls of 4d6, each without its lowest die. They stand."""
+
+    step: ClassVar[str] = "Scores"
+
+    def chosen(self, t: AnyTable, scene: CharacterCreation) -> dict[str, Any]:
+        c = t.find(self.who)
+        t.require(not scene.rolls, "GG-11", f"{c.name}'s scores are rolled already.")
+        throws = [Throw(f"score:{n}", "4d6kh3", c, f"{c.name}: score {n} of 6", total_ok=True) for n in range(1, 7)]
+        rolls = t.rolls(throws)
+        party.tell(t, c, f" rolls scores: {'; '.join(roll.working for roll in rolls)}.")
+        return {"rolls": tuple(sorted((roll.total for roll in rolls), reverse=True)), "scores": ()}
+
+
+class PlaceAbilityScores(CreationStep, frozen=True, kw_only=True):
+    """Before ancestry and origin, which are added for you."""
+
+    method: Method
+    strength: Score
+    dexterity: Score
+    constitution: Score
+    intelligence: Score
+    wisdom: Score
+    charisma: Score
+
+    step: ClassVar[str] = "Scores"
+
+    @staticmethod
+    def _at_hand(scene: CharacterCreation, method: object) -> Sequence[int]:
+        return tuple(COSTS) if method == "points" else scene.rolls if method == "rolled" else ARRAY
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        scene, method = _scene(look, draft.get("who", "")), draft.get("method")
+        at_hand = cls._at_hand(scene, method)
+        fresh = (min(COSTS),) * 6 if method == "points" else at_hand
+        return dict(
+            zip(ABILITIES, scene.scores if scene.scores and {*scene.scores} <= {*at_hand} else fresh, strict=False)
+        )
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        if source != "scores":
+            return super().choices_for(look, source, draft)
+        at_hand = cls._at_hand(_scene(look, draft.get("who", "")), draft.get("method"))
+        return [Choice(score, str(score)) for score in dict.fromkeys(at_hand)]
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(getattr(self, ability) for ability in ABILITIES)
+
+    def _spent(self) -> int:
+        return sum(COSTS.get(score, 0) for score in self.scores)
+
+    def chosen(self, t: AnyTable, scene: CharacterCreation) -> dict[str, Any]:
+        if self.method == "rolled" and not scene.rolls:
+            raise Refusal("Roll the scores first (GG-11).")
+        t.require(self.method == "rolled" or not scene.rolls, "GG-11", "The scores were rolled, and the rolls stand.")
+        if self.method == "points":
+            t.require(set(self.scores) <= set(COSTS), "GG-11", "Bought scores run from 8 to 15.")
+            t.require(self._spent() <= POINTS, "GG-11", f"That costs {self._spent()} points of {POINTS}.")
+        else:
+            at_hand = self._at_hand(scene, self.method)
+            t.require(
+                sorted(self.scores) == sorted(at_hand), "GG-11", f"Use each once: {', '.join(map(str, at_hand))}."
+            )
+        return {"scores": self.scores}
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        scene = replace(_scene(t, self.who), scores=self.scores)
+        facts = [Fact(ability[:3].capitalize(), str(score)) for ability, score in scene.final_scores().items()]
+        if self.method == "points":
+            return [
+                Fact("Points left", str(POINTS - self._spent()), "bad" if self._spent() > POINTS else "good"),
+                *facts,
+            ]
+        unused = list(self._at_hand(scene, self.method))
+        for score in self.scores:
+            if score in unused:
+                unused.remove(score)
+        return [Fact("Still to place", ", ".join(map(str, unused)), "warn")] * bool(unused) + facts
+
+
+class ChooseStartingSkills(CreationStep, frozen=True, kw_only=True):
+    """From the class's list. Those of origin and ancestry are yours already."""
+
+    skills: Annotated[Words, pick("class_skills")] = ()
+
+    step: ClassVar[str] = "Skills"
+
+    @staticmethod
+    def _open(look: AnyLook, scene: CharacterCreation) -> tuple[tuple[str, ...], int]:
+        """What may be picked, and how many."""
+        facts = classes.entered(look, scene.class_name)
+        names = classes.joined((), facts.details.skills or (each.name for each in look.options.skills))
+        names = tuple(name for name in names if not listed_in(scene.given_skills(), name))
+        return names, min(facts.skill_count, len(names))
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        if source != "class_skills":
+            return super().choices_for(look, source, draft)
+        return [Choice(name, name) for name in cls._open(look, _scene(look, draft.get("who", "")))[0]]
+
+    def chosen(self, t: AnyTable, scene: CharacterCreation) -> dict[str, Any]:
+        (names, count), picked = self._open(t, scene), classes.joined((), self.skills)
+        for name in picked:
+            t.require(listed_in(names, name), "GG-9", f"{name} is not on the class's list, or is yours already.")
+        t.require(len(picked) == count, "GG-9", f"Pick {plural(count, 'skill')}.")
+        return {"skills": picked}
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        return [Fact("Picked", f"{len(self.skills)} of {self._open(t, _scene(t, self.who))[1]}")]
+
+
+class ChooseStartingEquipment(CreationStep, frozen=True, kw_only=True):
+    """The origin's kit, or marks to buy your own with."""
+
+    marks: Annotated[Amount | None, about("Marks in place of the kit", "Leave it empty to take the kit.")] = None
+
+    step: ClassVar[str] = "Equipment"
+
+    def chosen(self, t: AnyTable, scene: CharacterCreation) -> dict[str, Any]:
+        return {"marks": self.marks, "takes_kit": self.marks is None}
+
+
+class FinishCharacter(Command, frozen=True):
+    """Writes it all on the sheet, with the numbers that follow."""
+
+    who: Who
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c, scene = t.find(self.who), _scene(t, self.who)
+        ancestry, origin = scene.ancestry, scene.origin
+        if scene.next_step() or not (ancestry and origin):
+            raise Refusal(f"Choose the {scene.next_step().lower()} first (GG-9).")
+        facts, scores, speaks = classes.entered(t, scene.class_name), scene.final_scores(), _spoken(ancestry, origin)
+        t.require(len(speaks) > 1, "GG-17", "Everyone has a language beside Common.")
+        health = max(1, facts.hit_die + numbers.modifier(scores["constitution"]))  # GG-50
+        t.update(c, stats=c.stats | scores | {"speed": ancestry.speed}, health=health, max_health=health)
+        skills = classes.joined(scene.skills or (), filter(None, (*scene.given_skills(), origin.tool)))
+        party.write(t, c, ancestry=ancestry.name, origin=origin.name, size=ancestry.size, speaks=speaks)
+        party.write(t, c, skills=skills, saves=(), training=(), classes=())
+        classes.add_features(t, c, ancestry.traits, f"{ancestry.name}.")
+        classes.add_features(t, c, filter(None, (origin.feature,)), f"{origin.name}.")
+        classes.take_up(t, c, (ClassLevels(facts.name, 1, facts.hit_die),))
+        for name in origin.kit if scene.takes_kit else ():
+            gear.gain(t, c, Item(name=name))
+        gear.earn(t, c, in_bronze(scene.marks or 0))
+        c = effects.settle(t, set_status(t, t.now(c), "up"))
+        close_scene(t, scene)
+        working = f"{health} hit points ({facts.hit_die}{numbers.modifier(scores['constitution']):+})"
+        party.tell(t, c, f" is ready: {ancestry.name} {facts.name} 1, {working}.", lead=True)
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        self.run(t)
+        return list(derived.figures(t, t.find(self.who)))

@@ -1,0 +1,104 @@
+"""The characters tool: its panel, its offers and its choices."""
+
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from rules.core.blocks import AnyBlock, Fact, ListBlock, MeterBlock, Offer, Row
+from rules.core.command import Choice
+from rules.core.look import AnyLook
+from rules.core.state import Anyone
+from rules.core.tools import Tool
+from rules.core.values import plural
+from rules.d20.numbers import is_character
+from rules.d20.offers import sheet_form
+from rules.d20.sheet import ABILITIES
+from rules.galactic_game.characters import derived, levelling, party, steps
+from rules.galactic_game.characters.classes import SaveCharacterClass, SetClassLevels, career_words, joined
+from rules.galactic_game.characters.creation import CharacterCreation, making
+from rules.galactic_game.characters.facts import MAX_LEVEL
+from rules.galactic_game.characters.languages import LANGUAGES, CheckLanguage
+
+
+class PartyLevels(party.PartyPanel, frozen=True, kw_only=True):
+    heading: ClassVar[str] = "Levels"
+
+    def row(self, look: AnyLook, c: Anyone) -> Row:
+        level = f"Level {c.stats['level']}" if "level" in c.stats else "Not made yet"
+        owed = c.sheet.levels_owed
+        return Row(
+            c.name, (career_words(c.sheet.classes) or level) + f" +{owed}" * bool(owed), "good" if owed else "plain"
+        )
+
+    def detail(self, look: AnyLook, c: Anyone) -> Iterator[AnyBlock]:
+        sheet, level = c.sheet, c.stats.get("level", 0)
+        note = ", ".join(filter(None, (sheet.ancestry, sheet.origin, *(each.subclass for each in sheet.classes))))
+        if sheet.classes and level != sum(each.level for each in sheet.classes):
+            note = f"{career_words(sheet.classes)} is not level {level}: mend it under Classes."
+        elif sheet.levels_owed:
+            note = f"{plural(sheet.levels_owed, 'level')} to take"
+        yield MeterBlock(f"{c.name}, level", level, MAX_LEVEL, note, "good", steps=True)
+        yield ListBlock("", (Row("", offers=tuple(_advancing(look, c))),))
+        yield from _chips("Scores", derived.scores(c))
+        yield from _chips("Numbers", derived.figures(look, c))
+        yield from _chips("Trained", derived.trained(look, c))
+
+    def offers(self, look: AnyLook) -> Iterator[Offer]:
+        if look.viewer.gm:
+            yield levelling.AwardMilestone.form("Award a level", main=True)
+
+
+def _chips(title: str, facts: Iterable[Fact]) -> Iterator[ListBlock]:
+    if rows := tuple(Row(fact.label, fact.value) for fact in facts):
+        yield ListBlock(title, rows, chips=True)
+
+
+def _advancing(look: AnyLook, c: Anyone) -> Iterator[Offer]:
+    if steps.is_unmade(c) and not making(look, c):
+        yield steps.BeginCharacter.offer("Make this character", who=c.id, hint="Step by step, at level 1.")
+    yield from levelling.offers(look, c)
+    yield SetClassLevels.form("Classes", who=c.id)
+
+
+def _offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
+    if c and not is_character(c):
+        return
+    yield from party.show_offer(look, c, "characters", "Show levels")
+    if c:
+        yield from _advancing(look, c)
+        yield replace(sheet_form("Languages", c, "speaks", "understands", "telepathy"), group="")
+        yield replace(
+            sheet_form("Background and training", c, "ancestry", "origin", "training", "levels_owed"), group=""
+        )
+        return
+    yield SaveCharacterClass.form("Enter a class", fields=("facts",))
+    if look.viewer.gm:
+        yield levelling.AwardMilestone.form("Award a level")
+        yield CheckLanguage.form("Who understands?")
+        for each in look.options.characters.classes:
+            yield SaveCharacterClass.form(f"Change {each.name}", replaces=each.name, fields=("facts",), group="Classes")
+
+
+def choices(look: AnyLook, source: str) -> list[Choice]:
+    if source == "hit_dice":
+        return [Choice(sides, f"d{sides}") for sides in (4, 6, 8, 10, 12)]
+    if source == "abilities":
+        return [Choice(ability, ability.capitalize()) for ability in ABILITIES]
+    names = {"languages": LANGUAGES, "classes": joined((), (each.name for each in look.options.characters.classes))}
+    return [Choice(name, name) for name in sorted(names.get(source, ()))]
+
+
+TOOL = Tool(
+    "characters",
+    "Characters",
+    "Make characters step by step, and level them up, with the classes that you enter.",
+    (
+        *(party.ShowPartyPanel, SaveCharacterClass, SetClassLevels, CheckLanguage),
+        *(levelling.AwardMilestone, levelling.TakeClassLevel, steps.BeginCharacter, steps.FinishCharacter),
+        *(steps.ChooseStartingAncestry, steps.ChooseStartingOrigin, steps.ChooseStartingClass),
+        *(steps.RollAbilityScores, steps.PlaceAbilityScores, steps.ChooseStartingSkills, steps.ChooseStartingEquipment),
+    ),
+    (PartyLevels, CharacterCreation),
+    _offers,
+)

@@ -1,0 +1,268 @@
+"""A downtime project: a tracker of days that any number of characters fill, and what comes of it (GG-94, GG-96)."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import ceil
+from typing import Annotated, Any, ClassVar
+
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
+
+from rules.core import labels, trackers
+from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, ResultBlock, Row
+from rules.core.command import Command
+from rules.core.fight import Fight
+from rules.core.look import AnyLook
+from rules.core.patches import given
+from rules.core.refusals import Refusal
+from rules.core.scenes import close_scene
+from rules.core.state import Anyone, Draft
+from rules.core.table import AnyTable
+from rules.core.trackers import Gauge, Tracker
+from rules.core.values import Amount, Name, Number, Positive, Value, Who, Word, about, plural
+from rules.d20 import rolls
+from rules.d20.sheet import Ability
+from rules.galactic_game.characters import party
+from rules.galactic_game.downtime import days
+from rules.galactic_game.downtime.days import Days
+from rules.galactic_game.equipment import gear
+from rules.galactic_game.equipment.items import Coin, Item, in_bronze, money
+
+SETBACK = Fraction(1, 4)
+Aboard = Annotated[bool, about("A ship can support it", "Then a passenger's days count too.")]
+
+
+class ToolCheck(Value, frozen=True, kw_only=True):
+    tool: Annotated[Name, about("Tool", "PB counts if it is among the maker's trained skills and tools.")] = "Tools"
+    ability: Ability = "intelligence"
+
+
+class DowntimeProject(Tracker, frozen=True, kw_only=True):
+    who: str  # whose it is: they make any check, and get what is made
+    aboard: bool = False
+    paid: int = 0  # in bronze, as is `owing`
+    owing: int = 0
+    item: Item | None = None
+    repair: bool = False
+    check: ToolCheck = ToolCheck()
+    dc: int | None = None  # of a check still to come
+    done: bool = False
+
+    noun: ClassVar[str] = "project"
+
+    @property
+    def days_left(self) -> int:
+        return self.gauges[0].maximum - self.gauges[0].value
+
+    def filled(self, t: AnyTable, gauge: int) -> None:
+        if not self.done:
+            t.queue(FinishDowntimeProject(self.id))
+
+    def name_of(self, gauge: int) -> str:
+        return f"{self.title}, days"
+
+    def closing(self, t: AnyTable) -> None:
+        t.say(f"{self.title} is {'cleared away' if self.done else 'given up'}.", secret=self.secret or self.done)
+
+    def note(self, look: AnyLook, gauge: int) -> str:
+        check = f"ends with a DC {self.dc} check" * (self.dc is not None)
+        parts = (f"{money(self.paid)} paid" * bool(self.paid), check, "can be done aboard" * self.aboard)
+        return ", ".join(filter(None, parts))
+
+    def face(self, look: AnyLook) -> Face:
+        owner = look.get(self.who)
+        caption = owner.name if owner and look.sees(owner) else ""
+        if self.done:
+            result = ResultBlock(
+                self.title, str(self.gauges[0].maximum), f"day{'s' * (self.gauges[0].maximum > 1)}: done", "good"
+            )
+            mine = look.viewer.speaks_for(self.who)
+            return Face((result,), caption, (ClearDowntimeProject.offer("Clear away", scene=self.id),) * mine)
+        blocks: list[AnyBlock] = [*self.meters(look)]
+        rows = [Row("Materials lost", money(self.owing), "bad")] * bool(self.owing) + list(self._workers(look))
+        if rows:
+            blocks.append(ListBlock("", tuple(rows)))
+        finish = [
+            FinishDowntimeProject.offer("Finish", scene=self.id, main=True),
+            EditDowntimeProject.form("Adjust", scene=self.id),
+        ]
+        return Face(tuple(blocks), caption, (*finish[bool(self.days_left) :] * look.viewer.gm, *self.offers(look)))
+
+    def _workers(self, look: AnyLook) -> Iterator[Row]:
+        for c in look.own if self.days_left else ():
+            have, who = days.at_hand(c, aboard=self.aboard), {"scene": self.id, "who": c.id}
+            if not have and look.viewer.gm and c.id != self.who:
+                continue
+            offers: list[Offer] = []
+            if self.owing:
+                offers.append(ReplaceProjectMaterials.offer(f"Pay {money(self.owing)}", main=True, **who))
+            elif most := min(have, self.days_left):
+                for count in sorted({1, most}):
+                    label = f"Work {plural(count, 'day')}"
+                    offers.append(WorkOnProject.offer(label, days=count, main=count == most, **who))
+            words = f"{plural(have, 'day')} free" if have else "No days: the GM grants downtime"
+            yield Row(c.name, words, "plain" if have else "dim", tuple(offers))
+
+
+def begin(t: AnyTable, c: Anyone, title: str, length: int, cost: int, working: str = "", **fields: Any) -> None:
+    """Pays for a project, once for all who will work on it, and opens it."""
+    gear.spend(t, c, cost)
+    secret, gauges = c.hidden or not t.is_open(c), (Gauge("Days worked", length, tone="good"),)
+    project = DowntimeProject(
+        id=t.new_id(secret), title=title, secret=secret, gauges=gauges, who=c.id, paid=cost, **fields
+    )
+    trackers.start(t, project)
+    party.tell(t, c, f" begins a project: {title}, {plural(length, 'day')}, {money(cost)}{working}.")
+
+
+class StartDowntimeProject(Command, frozen=True, kw_only=True):
+    """Research, training or anything else that takes days. Agree its length and cost with the GM."""
+
+    who: Who
+    title: Annotated[Name, about("Project")]
+    days: Days
+    cost: Amount = 0
+    coin: Coin = "marks"
+    aboard: Aboard = False
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        cost = in_bronze(self.cost, self.coin)
+        begin(t, t.find(self.who), labels.tidy(self.title), self.days, cost, aboard=self.aboard)
+
+
+def _unfinished(look: AnyLook, scene_id: str) -> DowntimeProject:
+    project = look.scene(DowntimeProject, scene_id)
+    if project.done:
+        raise Refusal(f"{project.title} is finished.")
+    return project
+
+
+class WorkOnProject(Command, frozen=True, kw_only=True):
+    """Puts downtime days into a project, your own or another's. Days that it does not need are kept."""
+
+    who: Who
+    scene: Word = ""
+    days: Positive = 1
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c, project = t.find(self.who), _unfinished(t, self.scene)
+        if not project.days_left:
+            raise Refusal(f"{project.title} needs no more days, only finishing.")
+        t.require(not t.focused(Fight), "GG-94", "Nobody works on a project in a fight.")
+        t.require(c.status == "up", "GG-94", f"{c.name} is in no state to work.")
+        t.require(not project.owing, "GG-96", f"The lost materials, {money(project.owing)}, must be replaced first.")
+        count = min(self.days, project.days_left)
+        days.spend(t, c, count, aboard=project.aboard)
+        t.say(c, f" works {plural(count, 'day')} on {project.title}.", secret=project.secret, lead=True)
+        trackers.mark(t, project, 0, count)
+
+
+class ReplaceProjectMaterials(Command, frozen=True, kw_only=True):
+    """Pays for what a natural 1 spoiled."""
+
+    who: Who
+    scene: Word = ""
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c, project = t.find(self.who), _unfinished(t, self.scene)
+        if not project.owing:
+            raise Refusal(f"{project.title} lacks no materials.")
+        gear.spend(t, c, project.owing)
+        t.update_scene(project, owing=0, paid=project.paid + project.owing)
+        t.say(c, f" pays {money(project.owing)} for new materials for {project.title}.", secret=project.secret)
+
+
+class FinishDowntimeProject(Command, frozen=True):
+    """Makes the tool check, if there is one, and hands over the work. It follows the last day by itself."""
+
+    scene: Word = ""
+
+    def run(self, t: AnyTable) -> None:
+        project = _unfinished(t, self.scene)
+        t.require(not project.days_left, "GG-94", f"{project.title} needs {plural(project.days_left, 'more day')}.")
+        owner = t.get(project.who)
+        if owner is None:
+            raise Refusal(f"The owner of {project.title} has left. Give it to someone else with Adjust.")
+        if project.dc is not None:
+            why = "" if project.secret else project.title
+            verdict = rolls.check(t, owner, project.check.tool, project.dc, why, ability=project.check.ability)
+            project = t.update_scene(project, dc=None)  # GG-G24: there is only ever one check
+            if not verdict:
+                _set_back(t, project, spoiled=verdict.result.natural == 1)
+                return
+        t.update_scene(project, done=True)
+        t.say(f"{project.title} is finished.", secret=project.secret)
+        if project.item:
+            _hand_over(t, t.now(owner), project.item, repair=project.repair)
+
+
+def _set_back(t: AnyTable, project: DowntimeProject, *, spoiled: bool) -> None:
+    gauge = project.gauges[0]
+    extra, lost = ceil(gauge.maximum * SETBACK), int(project.paid * SETBACK) * spoiled
+    t.update_scene(project, gauges=(replace(gauge, maximum=gauge.maximum + extra),), owing=lost)
+    losses = f", and {money(lost)} of materials are lost" * bool(lost)
+    t.say(f"{project.title} needs {plural(extra, 'more day')}{losses}.", secret=project.secret)
+
+
+def _hand_over(t: AnyTable, owner: Anyone, item: Item, *, repair: bool) -> None:
+    if not repair:
+        gear.gain(t, owner, item)
+    elif old := next((x for x in owner.sheet.gear if x.broken and x.title.casefold() == item.title.casefold()), None):
+        rest = old.count - item.count
+        gear.swap(t, owner, old, replace(old, count=rest) if rest > 0 else None)
+        gear.gain(t, owner, replace(old, count=min(old.count, item.count), broken=False))
+
+
+class EditDowntimeProject(Command, frozen=True, kw_only=True):
+    """Changes only the fields that it carries."""
+
+    scene: Word
+    title: Name | UnsetType = UNSET
+    who: Annotated[Who, about("Whose it is")] | UnsetType = UNSET
+    days: Annotated[Positive, about("Days in all")] | UnsetType = UNSET
+    dc: Annotated[Number | None, about("DC of the last check", "Empty for none.")] | UnsetType = UNSET
+    owing: Annotated[Amount, about("Materials to replace (bronze)")] | UnsetType = UNSET
+    aboard: Aboard | UnsetType = UNSET
+
+    patch: ClassVar[bool] = True
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        project = _unfinished(look, draft.get("scene", ""))
+        return {name: getattr(project, name) for name in _EDITED} | {"days": project.gauges[0].maximum}
+
+    def run(self, t: AnyTable) -> None:
+        project, fields = _unfinished(t, self.scene), {k: v for k, v in given(self).items() if k in _EDITED}
+        if self.title is not UNSET:
+            fields["title"] = labels.tidy(self.title)
+        if self.who is not UNSET:
+            t.find(self.who)
+        if self.days is not UNSET:
+            gauge = project.gauges[0]
+            fields["gauges"] = (replace(gauge, maximum=self.days, value=min(gauge.value, self.days)),)
+        project = t.update_scene(project, **fields)
+        t.say(f"{project.title} is adjusted.", secret=project.secret)
+
+
+_EDITED = ("title", "who", "dc", "owing", "aboard")
+
+
+class ClearDowntimeProject(Command, frozen=True):
+    """Takes a finished project off the screens."""
+
+    scene: Word
+
+    @classmethod
+    def allows(cls, look: AnyLook, draft: Draft) -> bool:
+        return any(x.id == draft.get("scene") and x.who in look.viewer.seats for x in look.scenes(DowntimeProject))
+
+    def run(self, t: AnyTable) -> None:
+        project = t.scene(DowntimeProject, self.scene)
+        t.require(project.done, "", f"{project.title} is not finished.")
+        close_scene(t, project)

@@ -1,0 +1,96 @@
+"""The downtime tool: its panel, its offers and its choices."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from rules.core.blocks import AnyBlock, ListBlock, Offer, Row
+from rules.core.campaign import SetOptions
+from rules.core.command import Choice
+from rules.core.look import AnyLook
+from rules.core.roster import Edit
+from rules.core.state import Anyone, as_draft
+from rules.core.tools import Tool
+from rules.core.trackers import TRACKER_COMMANDS
+from rules.core.values import plural
+from rules.d20.numbers import is_character
+from rules.galactic_game.characters import party
+from rules.galactic_game.downtime import projects, tables
+from rules.galactic_game.downtime.crafting import FitAugment, StartCraftingProject
+from rules.galactic_game.downtime.days import GrantDowntime
+from rules.galactic_game.equipment import gear
+from rules.galactic_game.equipment.items import Item, Qualities, money
+
+_QUALITIES = tuple(f"qualities.{name}" for name in Qualities.__struct_fields__ if name != "tier")
+_CRAFT_FIELDS = ("name", "price", "coin", "tier", "equipped", "aboard", "count", "weight", *_QUALITIES)
+
+
+class PartyDowntime(party.PartyPanel, frozen=True, kw_only=True):
+    heading: ClassVar[str] = "Downtime"
+
+    def row(self, look: AnyLook, c: Anyone) -> Row:
+        free, aboard = c.sheet.downtime_days, c.sheet.passenger_days
+        return Row(
+            c.name, plural(free, "day") + f", {aboard} aboard" * bool(aboard), "plain" if free or aboard else "dim"
+        )
+
+    def detail(self, look: AnyLook, c: Anyone) -> Iterator[AnyBlock]:
+        start = Row("Start something", f"{money(gear.purse(c))} to spend", offers=tuple(_starting(c)))
+        mending = {
+            x.item.title
+            for x in look.scenes(projects.DowntimeProject)
+            if x.item and x.repair and x.who == c.id and not x.done
+        }
+        broken = (item for item in c.sheet.gear if item.broken and item.title not in mending)
+        yield ListBlock(c.name, (start, *(Row(item.lot, "Broken", "bad", (_repair(c, item),)) for item in broken)))
+
+    def offers(self, look: AnyLook) -> Iterator[Offer]:
+        if look.viewer.gm:
+            yield GrantDowntime.form("Grant downtime", main=True)
+            yield SetOptions.form("Crafting tables", fields=("options.crafting",))
+
+
+def _starting(c: Anyone) -> Iterator[Offer]:
+    yield StartCraftingProject.form("Craft", who=c.id, fields=(*_CRAFT_FIELDS, "check"))
+    yield StartCraftingProject.form("Repair", who=c.id, repair=True, fields=_CRAFT_FIELDS)
+    yield projects.StartDowntimeProject.form("Other project", who=c.id)
+
+
+def _repair(c: Anyone, item: Item) -> Offer:
+    """Asks only for what the item's own row does not say."""
+    facts = as_draft(item)
+    given: Any = {name: facts[name] for name in ("name", "price", "coin", "count")}
+    given["qualities"] = {name: facts[name] for name in Qualities.__struct_fields__}
+    fields = (*("price", "coin") * (item.price is None), *("tier",) * (item.tier is None), "equipped", "aboard")
+    return StartCraftingProject.form("Repair it", who=c.id, repair=True, fields=fields, **given)
+
+
+def _offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
+    if c and not is_character(c):
+        return
+    yield from party.show_offer(look, c, "downtime", "Show downtime")
+    if c:
+        yield from _starting(c)
+    if c and look.viewer.gm:
+        yield FitAugment.form("Fit an augment", who=c.id)
+        yield Edit.form("Downtime days", who=c.id, fields=("sheet.downtime_days", "sheet.passenger_days"))
+    elif look.viewer.gm:
+        yield GrantDowntime.form("Grant downtime")
+        yield SetOptions.form("Crafting tables", fields=("options.crafting",))
+
+
+def choices(source: str) -> list[Choice]:
+    return [Choice(key, label) for key, label in tables.ENTRIES.items()] if source == "crafting_numbers" else []
+
+
+TOOL = Tool(
+    "downtime",
+    "Downtime",
+    "Free days, and the crafting, repairs and projects that they go into. Purses are under Equipment.",
+    (
+        *(party.ShowPartyPanel, GrantDowntime, StartCraftingProject, FitAugment, projects.StartDowntimeProject),
+        *(projects.WorkOnProject, projects.ReplaceProjectMaterials, projects.FinishDowntimeProject),
+        *(projects.EditDowntimeProject, projects.ClearDowntimeProject, *TRACKER_COMMANDS),
+    ),
+    (PartyDowntime, projects.DowntimeProject),
+    _offers,
+)

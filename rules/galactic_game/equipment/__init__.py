@@ -1,0 +1,1 @@
+"""Coins, prices, load and attunement (GG-99 to GG-105)."""

@@ -1,0 +1,183 @@
+"""A character's purse and gear, and what the gear does: load, enhancements, attunement (GG-100, GG-104, GG-105)."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Annotated, ClassVar
+
+from msgspec.structs import replace
+
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.refusals import Refusal
+from rules.core.state import Anyone
+from rules.core.table import AnyTable
+from rules.core.values import Line, Who, about, pick
+from rules.d20 import effects, numbers
+from rules.d20.ruleset import Mark
+from rules.d20.sheet import Armor
+from rules.galactic_game.characters.party import tell, write
+from rules.galactic_game.equipment.items import Item, coins, in_bronze, money
+
+LB_PER_STRENGTH = 15
+MAX_ATTUNED = 3
+ENHANCED_ARMOR = "Enhanced gear"
+Held = Annotated[Line, about("Item"), pick("gear")]
+
+
+def purse(c: Anyone) -> int:
+    return sum(in_bronze(getattr(c.sheet, coin), coin) for coin in ("marks", "silver", "bronze"))
+
+
+def earn(t: AnyTable, c: Anyone, bronze: int) -> Anyone:
+    marks, silver, rest = coins(max(0, purse(t.now(c)) + bronze))
+    return write(t, c, marks=marks, silver=silver, bronze=rest)
+
+
+def spend(t: AnyTable, c: Anyone, bronze: int) -> Anyone:
+    """Forced, it empties the purse."""
+    have = purse(t.now(c))
+    t.require(have >= bronze, "GG-101", f"That costs {money(bronze)}, and {c.name} has {money(have)}.")
+    return earn(t, c, -bronze)
+
+
+def by_label(c: Anyone) -> dict[str, Item]:
+    found: dict[str, Item] = {}
+    for item in c.sheet.gear:
+        label, number = item.title, 1
+        while label in found:
+            number += 1
+            label = f"{item.title} ({number})"
+        found[label] = item
+    return found
+
+
+def held(c: Anyone, label: str) -> Item:
+    item = next((item for name, item in by_label(c).items() if name.casefold() == label.casefold()), None)
+    if item is None:
+        raise Refusal(f"{c.name} has no {label}.", "unknown_id")
+    return item
+
+
+def gain(t: AnyTable, c: Anyone, item: Item) -> None:
+    c = t.now(c)
+    same = next((each for each in c.sheet.gear if replace(each, count=item.count) == item), None)
+    if same and not item.needs_attunement:
+        swap(t, c, same, replace(same, count=same.count + item.count))
+    else:
+        _hold(t, c, (*c.sheet.gear, item))
+
+
+def swap(t: AnyTable, c: Anyone, old: Item, new: Item | None) -> None:
+    c = t.now(c)
+    if old.plus:
+        _enhance_attacks(t, c, {old.name.casefold(): 0})
+    _hold(t, c, tuple(filter(None, (new if each is old else each for each in c.sheet.gear))))
+
+
+def _hold(t: AnyTable, c: Anyone, items: tuple[Item, ...]) -> None:
+    before = burden(c)
+    c = write(t, c, gear=items)
+    settle(t, c)
+    if burden(c) != before:
+        tell(t, c, f" is {burden(c) or 'no longer encumbered'}: {load_lb(c).normalize():,f} lb of {capacity_lb(c)}.")
+        effects.settle(t, c)
+
+
+def load_lb(c: Anyone) -> Decimal:
+    return sum((item.carried_lb for item in c.sheet.gear), Decimal())
+
+
+def capacity_lb(c: Anyone) -> int | None:
+    return c.stats["strength"] * LB_PER_STRENGTH if "strength" in c.stats else None
+
+
+def burden(c: Anyone) -> str:
+    capacity = capacity_lb(c)
+    if capacity is None or not c.sheet.gear or load_lb(c) <= max(0, capacity):
+        return ""
+    return "overloaded" if load_lb(c) > 2 * capacity else "encumbered"
+
+
+def marks(look: AnyLook, c: Anyone) -> Iterator[Mark]:
+    """GG-104."""
+    if "equipment" in look.state.tools and (why := burden(c)):
+        yield Mark("speed:0" if why == "overloaded" else "speed:5", why)
+        for kind in ("check", "attack", "save"):
+            yield from (Mark(f"disadvantage:{kind}:{x}", why) for x in ("strength", "dexterity", "constitution"))
+
+
+def check_sheet(t: AnyTable, c: Anyone) -> None:
+    count = sum(bool(item.attunement) for item in c.sheet.gear)
+    t.require(count <= MAX_ATTUNED, "GG-105", f"{c.name} can be attuned to {MAX_ATTUNED} items at most.")
+    settle(t, c)
+
+
+def settle(t: AnyTable, c: Anyone) -> None:
+    """Carries enhancements over to attacks and AC (GG-G25), and waits for a rest if an item does."""
+    c = t.now(c)
+    enhanced = sorted((item for item in c.sheet.gear if item.plus), key=lambda item: item.bonus)
+    bonuses = {item.name.casefold(): item.bonus for item in enhanced}
+    if bonuses or any(each.name == ENHANCED_ARMOR for each in c.sheet.armor):
+        _enhance_attacks(t, c, bonuses)
+        _enhance_armor(t, c, bonuses)
+    t.drop_triggers(f"attuning:{c.id}")
+    if any(item.attunement == "next_rest" for item in c.sheet.gear):
+        for rest in ("short_rest", "long_rest"):
+            t.when(rest, c, FinishAttuning(c.id), owner=f"attuning:{c.id}")
+
+
+def _enhance_attacks(t: AnyTable, c: Anyone, bonuses: dict[str, int]) -> None:
+    attacks = t.now(c).sheet.attacks
+    t.update_sheet(c, attacks=tuple(replace(x, plus=bonuses.get(x.name.casefold(), x.plus)) for x in attacks))
+
+
+def _enhance_armor(t: AnyTable, c: Anyone, bonuses: dict[str, int]) -> None:
+    """One row of its own holds the difference, so that only the best suit and shield count (GG-35)."""
+    plain = tuple(each for each in c.sheet.armor if each.name != ENHANCED_ARMOR)
+    raised = tuple(replace(x, armor_class=x.armor_class + bonuses.get(x.name.casefold(), 0)) for x in plain)
+    low, high = (
+        numbers.known_armor_class(replace(c, sheet=replace(c.sheet, armor=armor))) or 0 for armor in (plain, raised)
+    )
+    write(t, c, armor=plain + (Armor(ENHANCED_ARMOR, "bonus", high - low),) * (high > low))
+
+
+class AttuneGear(Command, frozen=True):
+    """The item wakes at the end of the next rest. Three at most, and one a rest."""
+
+    who: Who
+    item: Held
+    end: Annotated[bool, about("End the attunement")] = False
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        item = held(c, self.item)
+        if self.end != bool(item.attunement):
+            raise Refusal(f"{c.name} is {'not' if self.end else 'already'} attuned or attuning to {item.title}.")
+        if not self.end:
+            others = [each.attunement for each in c.sheet.gear if each.attunement]
+            t.require(item.needs_attunement, "GG-105", f"{item.title} needs no attunement.")
+            t.require(len(others) < MAX_ATTUNED, "GG-105", f"{c.name} has {MAX_ATTUNED} attunements. End one first.")
+            t.require("next_rest" not in others, "GG-105", "Each item takes a rest of its own.")
+        tell(
+            t,
+            c,
+            f" ends the attunement to {item.title}." if self.end else f" will attune to {item.title} at the next rest.",
+        )
+        swap(t, c, item, replace(item, attunement=None if self.end else "next_rest"))
+
+
+class FinishAttuning(Command, frozen=True):
+    """Completes the attunements that wait for a rest, without the rest."""
+
+    who: Who
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        waiting = [item for item in c.sheet.gear if item.attunement == "next_rest"]
+        if not waiting:
+            raise Refusal(f"{c.name} is attuning to nothing.")
+        for item in waiting:
+            tell(t, c, f" is attuned to {item.title}.")
+            swap(t, c, item, replace(item, attunement="attuned"))

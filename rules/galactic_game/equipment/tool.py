@@ -1,0 +1,116 @@
+"""The equipment tool: its panel, its offers and its choices."""
+
+from collections.abc import Iterator
+from math import ceil
+from typing import Any, ClassVar
+
+from rules.core.blocks import AnyBlock, Fact, ListBlock, MeterBlock, Offer, Row, Tone
+from rules.core.command import Choice
+from rules.core.look import AnyLook
+from rules.core.roster import Edit
+from rules.core.state import Anyone, Draft
+from rules.core.tools import Tool
+from rules.galactic_game.characters import party
+from rules.galactic_game.equipment import gear, trade
+from rules.galactic_game.equipment.gear import AttuneGear
+from rules.galactic_game.equipment.items import TIERS, Item, money
+from rules.galactic_game.equipment.trade import MarkGear, PartWithGear
+
+_BURDENS: dict[str, tuple[str, Tone]] = {
+    "": ("", "plain"),
+    "encumbered": ("Encumbered: speed 5 ft, and disadvantage with Strength, Dexterity and Constitution", "warn"),
+    "overloaded": ("Overloaded: cannot move", "bad"),
+}
+_ITEM_FIELDS = ("name", *(name for name in reversed(Item.__struct_fields__) if name != "name"))
+
+
+class PartyEquipment(party.PartyPanel, frozen=True, kw_only=True):
+    heading: ClassVar[str] = "Equipment"
+
+    def row(self, look: AnyLook, c: Anyone) -> Row:
+        capacity = gear.capacity_lb(c)
+        load = f"{ceil(gear.load_lb(c)):,}{'' if capacity is None else f'/{capacity:,}'} lb"
+        return Row(c.name, f"{money(gear.purse(c))}, {load}" if look.viewer.gm else load, _BURDENS[gear.burden(c)][1])
+
+    def detail(self, look: AnyLook, c: Anyone) -> Iterator[AnyBlock]:
+        yield ListBlock(c.name, (Row("Purse", money(gear.purse(c)), offers=tuple(_dealing(c))),))
+        if (capacity := gear.capacity_lb(c)) is None:
+            enter = Edit.form("Stats", who=c.id, fields=("stats",))
+            yield ListBlock("", (Row("Enter Strength to see what can be carried.", tone="dim", offers=(enter,)),))
+        else:
+            yield MeterBlock("Load (lb)", ceil(gear.load_lb(c)), capacity, *_BURDENS[gear.burden(c)])
+        if any(item.needs_attunement for item in c.sheet.gear):
+            attuned = sum(item.attunement == "attuned" for item in c.sheet.gear)
+            yield MeterBlock("Attuned", attuned, gear.MAX_ATTUNED, steps=True)
+        rows = tuple(_item_row(c, label, item) for label, item in gear.by_label(c).items())
+        yield ListBlock("Gear", rows or (Row("Nothing yet. Buy something, or add what was found.", tone="dim"),))
+
+    def offers(self, look: AnyLook) -> Iterator[Offer]:
+        if look.viewer.gm:
+            yield trade.ShareCoins.form("Share out coins", main=True)
+
+
+def _item_row(c: Anyone, label: str, item: Item) -> Row:
+    given: Any = {"who": c.id, "item": label}
+    attunement = {None: "not attuned", "next_rest": "attunes at the next rest", "attuned": "attuned"}[item.attunement]
+    notes = (
+        f"{item.carried_lb.normalize():,f} lb" * bool(item.carried_lb),
+        item.grade * bool(item.plus),
+        attunement * item.needs_attunement,
+        "stowed" * item.stowed,
+        "broken" * item.broken,
+        item.own_rules,
+    )
+    offers = [
+        MarkGear.offer("Carry" if item.stowed else "Stow", stowed=not item.stowed, **given),
+        PartWithGear.form("Part with", fields=(*("count",) * (item.count > 1), "amount", "coin", "to"), **given),
+    ]
+    if item.needs_attunement:
+        offers.append(AttuneGear.offer("Unattune" if item.attunement else "Attune", end=bool(item.attunement), **given))
+    tone: Tone = "bad" if item.broken else "dim" if item.stowed else "plain"
+    return Row(
+        f"{item.count:,} × {label}" if item.count > 1 else label, ", ".join(filter(None, notes)), tone, tuple(offers)
+    )
+
+
+def _dealing(c: Anyone) -> Iterator[Offer]:
+    yield trade.BuyGear.form("Buy", who=c.id)
+    yield trade.PayCoins.form("Pay", who=c.id)
+    yield trade.ReceiveCoins.form("Receive", who=c.id)
+    yield trade.FindGear.form("Found", who=c.id)
+
+
+def _offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
+    yield from party.show_offer(look, c, "equipment", "Show equipment")
+    if c:
+        yield from _dealing(c)
+        if c.sheet.gear:
+            yield MarkGear.form("Stow or break", who=c.id)
+        rows = (f"sheet.gear.{name}" for name in _ITEM_FIELDS)
+        yield Edit.form("Edit purse and gear", who=c.id, fields=("sheet.marks", "sheet.silver", "sheet.bronze", *rows))
+    elif look.viewer.gm:
+        yield trade.ShareCoins.form("Share out coins")
+
+
+def facts(look: AnyLook, c: Anyone, owner: bool) -> Iterator[Fact]:
+    if TOOL.id in look.state.tools and (owner or look.is_open(c)) and (burden := gear.burden(c)):
+        yield Fact(burden.capitalize(), tone=_BURDENS[burden][1])
+
+
+def choices(look: AnyLook, source: str, draft: Draft) -> list[Choice]:
+    if source == "gear":
+        return [Choice(label, label) for label in gear.by_label(look.find(draft.get("who", "")))]
+    return [Choice(tier, name) for tier, name in TIERS.items()] if source == "tiers" else []
+
+
+TOOL = Tool(
+    "equipment",
+    "Equipment",
+    "Purses, prices, what each can carry, and attunement.",
+    (
+        *(party.ShowPartyPanel, trade.BuyGear, trade.FindGear, PartWithGear, MarkGear, AttuneGear, gear.FinishAttuning),
+        *(trade.PayCoins, trade.ReceiveCoins, trade.ShareCoins),
+    ),
+    (PartyEquipment,),
+    _offers,
+)

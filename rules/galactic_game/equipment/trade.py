@@ -1,0 +1,199 @@
+"""Buying, parting with things, and money changing hands (GG-99 to GG-103)."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar
+
+from msgspec.structs import asdict, replace
+
+from rules.core import labels
+from rules.core.blocks import Fact
+from rules.core.codec import convert
+from rules.core.command import Command
+from rules.core.events import Piece
+from rules.core.refusals import Invalid, Refusal
+from rules.core.state import Anyone
+from rules.core.table import AnyTable
+from rules.core.values import Amount, Name, Positive, Several, Who, Word, about
+from rules.galactic_game.characters import party
+from rules.galactic_game.equipment import gear, items
+from rules.galactic_game.equipment.gear import Held
+from rules.galactic_game.equipment.items import Coin, Count, Item, Price, Qualities, Weight, in_bronze, money
+
+Reason = Annotated[Word, about("For")]
+
+
+class Goods(Command, frozen=True, kw_only=True):
+    """A command that describes an item."""
+
+    who: Who
+    name: Annotated[Name, about("Item")]
+    price: Price = None
+    coin: Coin = "marks"
+    count: Count = 1
+    weight: Weight = ""
+    qualities: Annotated[Qualities, about("Enhancement, rarity, tier and more")] = Qualities()
+
+    by_seat: ClassVar[bool] = True
+
+    def described(self, t: AnyTable) -> Item:
+        basics = {name: getattr(self, name) for name in ("price", "coin", "count", "weight")}
+        item: Item = convert(asdict(self.qualities) | basics | {"name": labels.tidy(self.name)}, Item)
+        t.require(not (item.plus and item.own_rules), "GG-100", "A named item has its own rules in place of a bonus.")
+        return item
+
+    def priced(self, t: AnyTable, item: Item) -> tuple[int, str]:
+        t.require(item.rarity != "artifact", "GG-102", "An artifact has no price.")
+        if item.tier and item.tier not in t.options.equipment.tiers:
+            t.require(False, "GG-99", f"Tier {items.TIERS[item.tier]} does not exist in this campaign.")
+        return items.price(t.options.equipment, item)
+
+
+def left_after(c: Anyone, cost: int) -> Fact:
+    left = gear.purse(c) - cost
+    return Fact("Leaves", money(left)) if left >= 0 else Fact("Short by", money(-left), "bad")
+
+
+def _other(t: AnyTable, c: Anyone, who: str | None) -> Anyone | None:
+    if who == c.id:
+        raise Invalid(f"Choose someone other than {c.name}.")
+    return t.find(who) if who else None
+
+
+class BuyGear(Goods, frozen=True, kw_only=True):
+    """Pays from the purse, with change, and adds it to the gear."""
+
+    def run(self, t: AnyTable) -> None:
+        c, item = t.find(self.who), self.described(t)
+        cost, working = self.priced(t, item)
+        gear.spend(t, c, cost)
+        party.tell(t, c, f" buys {item.lot} for {money(cost)}", f" ({working})" * (working != money(cost)), ".")
+        gear.gain(t, c, item)
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        c, item = t.find(self.who), self.described(t)
+        cost = self.priced(t, item)[0]
+        gear.gain(t, c, item)
+        facts = [Fact("Costs", money(cost)), left_after(c, cost), *[Fact("Grade", item.grade)] * bool(item.plus)]
+        return facts + [Fact("Load", burden, "bad") for burden in [gear.burden(t.now(c))] if burden]
+
+
+class FindGear(Goods, frozen=True, kw_only=True):
+    """Adds something without paying. Its price matters only for a repair."""
+
+    def run(self, t: AnyTable) -> None:
+        c, item = t.find(self.who), self.described(t)
+        party.tell(t, c, f" gets {item.lot}.")
+        gear.gain(t, c, item)
+
+
+class PartWithGear(Command, frozen=True, kw_only=True):
+    """Sell it, hand it over, or with neither a sum nor a taker, use it up or drop it."""
+
+    who: Who
+    item: Held
+    count: Count = 1
+    amount: Annotated[Amount, about("Sold for", "In all.")] = 0
+    coin: Coin = "marks"
+    to: Annotated[Who | None, about("Or given to")] = None
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        item, taker, takings = gear.held(c, self.item), _other(t, c, self.to), in_bronze(self.amount, self.coin)
+        if self.count > item.count:
+            raise Refusal(f"{c.name} has only {item.count:,} of {item.title}.")
+        if taker and takings:
+            raise Invalid("Give it or sell it. Whoever takes it can pay from their own purse.")
+        t.require(not takings or item.rarity != "artifact", "GG-102", "An artifact has no price.")
+        gone = replace(item, count=self.count, attunement=None)
+        words: tuple[Piece, ...] = (
+            f" sells {gone.lot} for {money(takings)}" if takings else f" parts with {gone.lot}",
+        )
+        party.tell(t, c, *((f" gives {gone.lot} to ", taker) if taker else words), ".")
+        gear.swap(t, c, item, replace(item, count=item.count - self.count) if item.count > self.count else None)
+        gear.earn(t, c, takings)
+        if taker:
+            gear.gain(t, taker, gone)
+
+
+class MarkGear(Command, frozen=True, kw_only=True):
+    """What is stowed weighs nothing. Neither that nor what is broken gives its bonus."""
+
+    who: Who
+    item: Held
+    stowed: bool | None = None
+    broken: bool | None = None
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        old = gear.held(c, self.item)
+        changes = {
+            name: x for name in ("stowed", "broken") if (x := getattr(self, name)) not in (None, getattr(old, name))
+        }
+        if not changes:
+            raise Refusal(f"{old.title} would stay as it is.")
+        party.tell(
+            t, c, f"'s {old.title} is {' and '.join('no longer ' * (not x) + name for name, x in changes.items())}."
+        )
+        gear.swap(t, c, old, replace(old, **changes))
+
+
+class Sum(Command, frozen=True, kw_only=True):
+    amount: Positive
+    coin: Coin = "marks"
+    reason: Reason = ""
+
+    @property
+    def bronze(self) -> int:
+        return in_bronze(self.amount, self.coin)
+
+    @property
+    def why(self) -> str:
+        return f" for {self.reason.strip()}" if self.reason.strip() else ""
+
+
+class PayCoins(Sum, frozen=True, kw_only=True):
+    """Change is made for you: a mark is 10 silver, and a silver 10 bronze."""
+
+    who: Who
+    to: Annotated[Who | None, about("To", "Only if it goes into a purse at the table.")] = None
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        c = t.find(self.who)
+        taker = _other(t, c, self.to)
+        gear.spend(t, c, self.bronze)
+        if taker:
+            gear.earn(t, taker, self.bronze)
+        party.tell(t, c, f" pays {money(self.bronze)}", *((" to ", taker) if taker else ()), f"{self.why}.")
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        return [left_after(t.find(self.who), self.bronze)]
+
+
+class ReceiveCoins(Sum, frozen=True, kw_only=True):
+    """Wages, winnings or a find."""
+
+    who: Who
+
+    by_seat: ClassVar[bool] = True
+
+    def run(self, t: AnyTable) -> None:
+        party.tell(t, gear.earn(t, t.find(self.who), self.bronze), f" receives {money(self.bronze)}{self.why}.")
+
+
+class ShareCoins(Sum, frozen=True, kw_only=True):
+    """Splits a sum evenly. Odd bronze pieces go to the first in the list."""
+
+    called: Annotated[Several, about("Among", "By default the party, without those who are away.")] = ()
+
+    def run(self, t: AnyTable) -> None:
+        sharing = party.present(t, self.called)
+        share, odd = divmod(self.bronze, len(sharing))
+        t.say(f"{money(self.bronze)} is shared out{self.why}.", secret=any(c.hidden for c in sharing))
+        for at, c in enumerate(sharing):
+            party.tell(t, gear.earn(t, c, share + (at < odd)), f" receives {money(share + (at < odd))}.")

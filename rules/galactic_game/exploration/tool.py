@@ -1,0 +1,3 @@
+from rules.core.tools import Tool
+
+TOOLS: tuple[Tool, ...] = ()
