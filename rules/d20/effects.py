@@ -7,7 +7,7 @@ needs no entry here: `conditions.apply(t, c, "Shakes", data=flagged("disadvantag
                                                  an ability, or a pair such as save:dexterity or check:stealth
     attacked:advantage  attacked:disadvantage    on attacks against it; adjacent:... and distant:... by distance
     adjacent:critical  incapacitated  blind  unseen  resist:all  speed:0  speed:half  once (spent by one roll)
-    no_healing  no_rest_healing  half_hit_dice  keeps_exhaustion
+    no_healing  no_rest_healing  no_hit_dice  half_hit_dice  keeps_exhaustion
 """
 
 from msgspec.structs import replace

@@ -75,6 +75,8 @@ class SpendHitDice(Command, frozen=True):
         c, rule = t.find(self.who), ruleset(t).cite("short_rest")
         t.require(not t.focused(Fight), rule, "Hit dice are spent in a short rest, not in a fight.")
         t.require(c.status == "up", ruleset(t).cite("waking"), f"{c.name} cannot spend hit dice while unconscious.")
+        if sick := effects.has(t, effects.openly(t, c), "no_hit_dice"):
+            t.require(False, "", f"Resting restores no hit points to {c.name}: {sick.why}.")
         t.need((c, "health"), (c, "constitution"))
         pools = {n: supply for n, supply in supplies.hit_dice(c).items() if self.sides in (None, n)}
         if not pools:
@@ -96,7 +98,7 @@ class LongRest(Command, frozen=True, kw_only=True):
 
     resting: Resting = ()
     fed: Annotated[bool, about("Fed and watered", "Otherwise exhaustion stays.")] = True
-    cared_for: Annotated[bool, about("Under medical care")] = False
+    cared_for: Annotated[bool, about("Under medical care", "Tended with a medkit, say.")] = False
     interrupted_minutes: Annotated[int, Meta(ge=0, le=1_440), about("Interrupted for (minutes)")] = 0
     after_hours: Annotated[int, Meta(ge=0, le=7), about("Interrupted after (hours)")] = 0
 
@@ -147,9 +149,12 @@ class EndLongRest(Command, frozen=True):
             ruleset(t).before_refill(t, t.now(c), cared_for=self.cared_for)
             c = t.update(c, temp_health=0)
             ceiling = t.game.max_health(t, c)
-            heals = not (effects.has(t, c, "no_rest_healing") or effects.has(t, c, "no_healing"))
-            if heals and c.health is not None and ceiling is not None and c.health < ceiling:
-                heal(t, c, ceiling - c.health)
+            stopped = effects.has(t, c, "no_rest_healing") or effects.has(t, c, "no_healing")
+            if c.health is not None and ceiling is not None and c.health < ceiling:
+                if stopped:
+                    t.say(c, f" regains no hit points: {stopped.why}.", secret=stopped.secret or not t.is_open(c))
+                else:
+                    heal(t, c, ceiling - c.health)
             _report(t, c, supplies.refill(t, c, lambda supply: supply.refill is not None) + _regain_hit_dice(t, c))
             t.fire("long_rest", c.id, cared_for=self.cared_for)
 

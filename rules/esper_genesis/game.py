@@ -19,6 +19,7 @@ from rules.esper_genesis import aids, starters
 from rules.esper_genesis.attacks import Attack, MobAttack
 from rules.esper_genesis.chases import tool as chases
 from rules.esper_genesis.hazards import tool as hazards
+from rules.esper_genesis.hazards.radiation import UNAFFECTED
 from rules.esper_genesis.options import Options
 from rules.esper_genesis.sheet import Sheet
 from rules.esper_genesis.travel import tool as travel
@@ -35,6 +36,7 @@ class EsperGenesis(D20Game):
         *(aids.TakeTime, aids.Ambush),
     )
     tools = (*chases.TOOLS, *travel.TOOLS, hazards.HAZARDS)
+    creature_types = ("humanoid", *UNAFFECTED)
     first_options = ("average_damage",)
 
     def starters(self) -> Sequence[Draft]:
@@ -44,8 +46,7 @@ class EsperGenesis(D20Game):
         return starters.DEMO
 
     def start_fight(self, t: AnyTable, command: Start) -> None:
-        for c in t.everyone:
-            hazards.stress(t, c)
+        hazards.fight_starts(t)
         super().start_fight(t, command)
 
     def marks(self, look: AnyLook, c: Anyone) -> Iterable[Mark]:
@@ -53,12 +54,15 @@ class EsperGenesis(D20Game):
 
     def condition_added(self, t: AnyTable, c: Anyone, condition: Condition) -> None:
         super().condition_added(t, c, condition)
-        if condition.name.casefold() == "frightened":
-            hazards.stress(t, c)
+        hazards.condition_added(t, c, condition)
 
     def condition_ended(self, t: AnyTable, c: Anyone, condition: Condition) -> None:
         super().condition_ended(t, c, condition)
         hazards.condition_ended(t, c, condition)
+
+    def status_changed(self, t: AnyTable, c: Anyone, before: Status) -> None:
+        super().status_changed(t, c, before)
+        hazards.status_changed(t, c, before)
 
     def healed(self, t: AnyTable, c: Anyone, health_before: int) -> None:
         super().healed(t, hazards.undo_healing(t, c, health_before), health_before)

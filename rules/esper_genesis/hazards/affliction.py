@@ -9,19 +9,24 @@ from rules.core.clock import span
 from rules.core.command import Command
 from rules.core.look import AnyLook
 from rules.core.refusals import Invalid
-from rules.core.state import Condition
+from rules.core.state import Condition, Trigger
 from rules.core.table import AnyTable
 from rules.core.values import Name, Who
-from rules.d20 import breath, damage, effects, numbers, rolls
-from rules.d20.rolls import Verdict
+from rules.d20 import damage, effects, rolls
+from rules.d20.rolls import Edge, Verdict
 from rules.d20.ruleset import Mark
 from rules.d20.sheet import Creature, listed_in, portions
 
 TURNS = ("turn_start", "turn_end")
 BAD_FAILURE = 5
+DORMANT = ("incubating", "pacified")
 _MARK = "affliction:"
+_TALLIES = (
+    *("asleep", "passed", "failed", "festering", "eased", "since_s", "turns", "holding", "onset_s", "choking"),
+    *("in_pod", "parted", *DORMANT),
+)
 
-Step = Literal["onset", "tick", "recur", "damage", "stress", "crisis"]
+Step = Literal["onset", "turn", "tick", "recur", "damage", "stress", "crisis"]
 
 A = TypeVar("A", bound="Affliction")
 
@@ -63,16 +68,27 @@ class Affliction:
 
     def spares(self, t: AnyTable, c: Creature) -> str:
         """Why `c` need not even save."""
-        return "immune" if listed_in((*c.sheet.immunities, *c.sheet.condition_immunities), self.kind) else ""
+        return "an object" if c.sheet.inanimate else ""
 
     def save(self, t: AnyTable, c: Creature, edges: Iterable[Mark] = (), dc: int | None = None) -> Verdict:
         hardy = self.kind in ("disease", "radiation") and listed_in(c.sheet.resistances, "disease")
         edges = [*edges, *rolls.edge("advantage", "resists disease") * hardy]
         return rolls.save(t, t.now(c), "constitution", self.dc if dc is None else dc, self.name, edges=edges)
 
-    def expose(self, t: AnyTable, c: Creature, edges: Iterable[Mark] = (), *, halved: bool = False) -> None:
+    def spared(self, t: AnyTable, c: Creature) -> bool:
         if why := self.spares(t, c):
             t.say(c, f" is unaffected by {self.name}", t.numbers(c, f": {why}"), ".")
+        return bool(why)
+
+    def clings(self, c: Creature) -> bool:
+        """Whether a failed save leaves anything behind. What comes with being poisoned needs the poisoning."""
+        return bool(self.again and self.again_damage) or bool(self.states and not self.shrugged_off(c))
+
+    def shrugged_off(self, c: Creature) -> bool:
+        return "poisoned" in self.states and effects.immune_to(c, "poisoned")
+
+    def expose(self, t: AnyTable, c: Creature, edges: Iterable[Mark] = (), *, halved: bool = False) -> None:
+        if self.spared(t, c):
             return
         verdict = self.save(t, c, edges)
         if verdict:
@@ -83,7 +99,7 @@ class Affliction:
         asleep = self.sleep == "failure" or (self.sleep == "bad_failure" and verdict.margin <= -BAD_FAILURE)
         if self.onset:
             self.incubate(t, c, self.roll_span(t, c, "onset", self.onset))
-        elif (self.states or self.again) and t.now(c).status != "dead":
+        elif self.clings(c) and t.now(c).status != "dead":
             self.take_hold(t, c, asleep=asleep, festering=lost * self.festers + self.tally(t, c, "festering"))
 
     def resisted(self, t: AnyTable, c: Creature) -> None:
@@ -94,7 +110,7 @@ class Affliction:
         if not dice:
             return 0
         before = t.stat(c, "health")
-        amounts, working = damage.roll_damage(t, None, portions(dice), self.name)
+        amounts, working = damage.roll_damage(t, c if c.hidden else None, portions(dice), self.name)
         t.say(f"{self.name}: {working}{', halved' * halvings}.", secret=c.hidden)
         for _ in range(halvings):
             amounts = damage.halved(amounts)
@@ -111,20 +127,21 @@ class Affliction:
         name, data = self._worn(c, {"incubating": 1})
         condition = conditions.apply(t, c, name, "time", seconds=seconds, secret=True, data=data)
         t.after(seconds, self.due(c, "onset"), owner=condition.id)
+        t.game.condition_added(t, t.now(c), condition)
 
-    def take_hold(self, t: AnyTable, c: Creature, **tallies: int) -> Condition:
-        """A second dose starts it afresh."""
-        length = self.length(t)
-        seconds = self.roll_span(t, c, "duration", length) if length else 0
+    def take_hold(self, t: AnyTable, c: Creature, seconds: int = 0, **tallies: int) -> Condition:
+        """For its own length, or else `seconds`, or else until it is ended. A second dose starts it afresh."""
+        if length := self.length(t):
+            seconds = self.roll_span(t, c, "duration", length)
         conditions.remove(t, c, self.on(t, c), quietly=True)
         name, data = self._worn(t.now(c), tallies)
-        condition = conditions.apply(t, c, name, "time" if length else "removed", seconds=seconds, data=data)
+        condition = conditions.apply(t, c, name, "time" if seconds else "removed", seconds=seconds, data=data)
         for event in self.events():
             t.when(event, c, self.due(c, event), owner=condition.id)
         if isinstance(self.again, str) and self.again:
-            t.when(self.again, c, self.due(c, "tick"), owner=condition.id)
-        self.wind(t, c, on_turn=takes_turns(t, c))
-        effects.settle(t, c)
+            t.when(self.again, c, self.due(c, "turn" if self.again in TURNS else "recur"), owner=condition.id)
+        self.wind(t, c)
+        t.game.condition_added(t, t.now(c), condition)
         return condition
 
     def length(self, look: AnyLook) -> tuple[str, int] | None:
@@ -136,17 +153,21 @@ class Affliction:
     def _worn(self, c: Creature, tallies: dict[str, int]) -> tuple[str, dict[str, int]]:
         """The name and data of the condition. A tally of 0 is left out, as every key is also a flag."""
         kept = {_MARK + self.name: 1} | {key: int(n) for key, n in tallies.items() if n}
-        for dormant in ("incubating", "pacified"):
+        for dormant in DORMANT:
             if dormant in kept:
-                return f"{self.name}: {dormant}", kept
-        states = [*self.states, *["unconscious"] * tallies.get("asleep", 0)]
-        states = [state for state in states if not effects.immune_to(c, state)]
+                return f"{self.name} ({dormant})", kept
+        states = self.states_of(c, tallies)
         flags = [flag for state in states for flag in effects.FLAGS.get(state, "").split()]
-        words = ", ".join(filter(None, (*states, self.note, self.progress(tallies))))
-        return f"{self.name}{f': {words}' if words else ''}", effects.flagged(*flags, *self.flags) | kept
+        words = ", ".join((*states, *self.remarks(tallies)))
+        return f"{self.name}{f' ({words})' if words else ''}", effects.flagged(*flags, *self.flags) | kept
 
-    def progress(self, tallies: dict[str, int]) -> str:
-        return f"{tallies.get('passed', 0)} of {self.successes} saves" if self.successes > 1 else ""
+    def states_of(self, c: Creature, tallies: dict[str, int]) -> list[str]:
+        states = [*self.states, *["unconscious"] * tallies.get("asleep", 0)]
+        return [state for state in states if not effects.immune_to(c, state)]
+
+    def remarks(self, tallies: dict[str, int]) -> list[str]:
+        """For its name, after the standard conditions."""
+        return []
 
     def keep(self, t: AnyTable, c: Creature, **tallies: int) -> None:
         """Changes its tallies, and so what it does and how it reads."""
@@ -157,20 +178,31 @@ class Affliction:
 
     # Running its course
 
-    def wind(self, t: AnyTable, c: Creature, *, on_turn: bool = False) -> None:
-        """Sets the clock for its next save. One that goes by turns falls back on the clock once a turn is missed."""
+    def wind(self, t: AnyTable, c: Creature, wait_s: int = 0) -> None:
+        """Sets the clock for its next save. One that goes by turns has the clock to fall back on."""
         self.unwind(t, c)
-        period_s = t.game.round_s * (1 + on_turn) if self.again in TURNS else self.again
+        period_s = t.game.round_s if self.again in TURNS else self.again
         if isinstance(period_s, int) and (condition := self.on(t, c)):
-            t.after(period_s, self.due(c, "tick"), owner=condition.id)
+            t.after(wait_s + period_s, self.due(c, "tick"), owner=condition.id)
+
+    def ticks(self, look: AnyLook, c: Creature) -> list[Trigger]:
+        tick = {"who": c.id, "affliction": self.name, "step": "tick"}.items()
+        return [each for each in look.state.triggers if tick <= each.command.items()]
 
     def unwind(self, t: AnyTable, c: Creature) -> None:
-        tick = {"who": c.id, "affliction": self.name, "step": "tick"}.items()
-        t.change(triggers=tuple(x for x in t.state.triggers if x.on != "time" or not tick <= x.command.items()))
+        ticks = self.ticks(t, c)
+        t.change(triggers=tuple(each for each in t.state.triggers if each not in ticks))
 
-    def tick(self, t: AnyTable, c: Creature) -> None:
+    def come_round(self, t: AnyTable, c: Creature, *, on_turn: bool) -> None:
         """Apart from the save itself, so that waiving one save does not stop those to come."""
-        self.wind(t, c, on_turn=takes_turns(t, c) and t.state.clock_goal_s <= t.state.clock_s + t.game.round_s)
+        by_turns = self.again in TURNS
+        if by_turns and c.parked_in:
+            return
+        self.wind(t, c, still_to_pass_s(t) * on_turn)
+        if on_turn or not (by_turns and takes_turns(t, c) and still_to_pass_s(t) < t.game.round_s):
+            self.ask_again(t, c, on_turn=on_turn)
+
+    def ask_again(self, t: AnyTable, c: Creature, *, on_turn: bool) -> None:
         t.queue(self.due(c, "recur"))
 
     def begin(self, t: AnyTable, c: Creature) -> None:
@@ -203,12 +235,6 @@ class Affliction:
         return ()
 
 
-_TALLIES = (
-    *("asleep", "passed", "failed", "festering", "eased", "since_s", "turns", "holding", "onset_s", "choking"),
-    *("incubating", "in_pod", "pacified"),
-)
-
-
 def catalogued(affliction: A) -> A:
     CATALOGUE[affliction.name] = affliction
     return affliction
@@ -235,16 +261,26 @@ def takes_turns(look: AnyLook, c: Creature) -> bool:
     return look.focus is not None and c.id in look.focus.order(look) and not c.away
 
 
-def choke(t: AnyTable, c: Creature) -> None:
-    """The out-of-breath countdown, by the clock where no turns are taken, so that it keeps its place in time."""
-    if t.now(c).condition(breath.OUT_OF_BREATH) or t.now(c).condition(breath.SUFFOCATING):
-        return
-    if takes_turns(t, c):
-        breath.run_out(t, c)
-    else:
-        t.need((c, "health"), (c, "constitution"))
-        seconds = max(1, numbers.mod(t, c, "constitution")) * t.game.round_s
-        conditions.apply(t, c, breath.OUT_OF_BREATH, "time", seconds=seconds)
+def still_to_pass_s(look: AnyLook) -> int:
+    return max(0, look.state.clock_goal_s - look.state.clock_s)
+
+
+def dormant(condition: Condition) -> bool:
+    return any(key in condition.data for key in DORMANT)
+
+
+class ResistAffliction(Command, frozen=True):
+    """One creature's first save against a poison or disease."""
+
+    who: Who
+    affliction: Name
+    edge: Edge = "normal"
+    halved: bool = False
+
+    def run(self, t: AnyTable) -> None:
+        c, affliction = t.get(self.who), named(self.affliction, "poison", "disease")
+        if c and c.status != "dead":
+            affliction.expose(t, c, rolls.edge(self.edge), halved=self.halved)
 
 
 class AfflictionDue(Command, frozen=True):
@@ -260,13 +296,13 @@ class AfflictionDue(Command, frozen=True):
         condition = affliction.on(t, c) if c else None
         if c is None or condition is None or c.status == "dead":
             return
-        if self.step == "onset":
-            affliction.begin(t, c)
-        elif {"incubating", "pacified", "in_pod"} & set(condition.data) or (c.status == "out" and self.step == "tick"):
-            return
-        elif self.step == "tick" and affliction.again != "long_rest":
-            affliction.tick(t, c)
-        elif self.step in ("tick", "recur"):
-            affliction.recur(t, c, cared_for=self.cared_for)
-        else:
+        if dormant(condition):
+            if self.step == "onset" and "incubating" in condition.data:
+                affliction.begin(t, c)
+        elif self.step in affliction.events():
             affliction.react(t, c, self.step)
+        elif affliction.again and c.status != "out":
+            if self.step == "recur":
+                affliction.recur(t, c, cared_for=self.cared_for)
+            elif self.step in ("turn", "tick"):
+                affliction.come_round(t, c, on_turn=self.step == "turn")

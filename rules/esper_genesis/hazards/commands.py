@@ -1,28 +1,27 @@
 """Applying hazards, and ending them."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import Meta
 
-from rules.core import conditions
 from rules.core.clock import HOUR_S, MINUTE_S
 from rules.core.command import Choice, Command
 from rules.core.events import listed
 from rules.core.look import AnyLook
-from rules.core.refusals import Refusal
-from rules.core.state import Draft
+from rules.core.refusals import Invalid, Refusal
+from rules.core.state import Condition, Draft
 from rules.core.table import AnyTable
 from rules.core.values import Name, Number, Several, Who, about, pick
 from rules.d20 import budget, rolls
 from rules.d20.rolls import Edge
 from rules.d20.sheet import Creature
 from rules.esper_genesis.hazards import madness, vacuum
-from rules.esper_genesis.hazards.affliction import borne, named
+from rules.esper_genesis.hazards.affliction import Affliction, ResistAffliction, borne, named
 from rules.esper_genesis.hazards.diseases import MINDBURN, SEWER_ROT
 from rules.esper_genesis.hazards.madness import TERMS, Term
 from rules.esper_genesis.hazards.poisons import POISONS
-from rules.esper_genesis.hazards.radiation import EXPOSURES, Level, sickness_of
+from rules.esper_genesis.hazards.radiation import EXPOSURES, Level, RadiationSickness
 
 
 class OnVictims(Command, frozen=True, kw_only=True):
@@ -63,19 +62,6 @@ class Infect(OnVictims, frozen=True, kw_only=True):
         disease = MINDBURN if self.disease == "mindburn" else SEWER_ROT
         for c in self.victims(t, f"Exposed to {disease.name.lower()}"):
             t.queue(ResistAffliction(c.id, disease.name, self.edge))
-
-
-class ResistAffliction(Command, frozen=True):
-    """One creature's first save against a poison or disease."""
-
-    who: Who
-    affliction: Name
-    edge: Edge = "normal"
-    halved: bool = False
-
-    def run(self, t: AnyTable) -> None:
-        affliction = named(self.affliction, "poison", "disease")
-        affliction.expose(t, t.find(self.who), rolls.edge(self.edge), halved=self.halved)
 
 
 class Irradiate(OnVictims, frozen=True, kw_only=True):
@@ -143,7 +129,9 @@ class ResistMadness(Command, frozen=True):
 
     def run(self, t: AnyTable) -> None:
         c = t.find(self.who)
-        if self.dc is None or not rolls.save(t, c, self.save, self.dc, "madness"):
+        if c.sheet.inanimate:
+            t.say(c, " has no mind to lose.")
+        elif self.dc is None or not rolls.save(t, c, self.save, self.dc, "madness"):
             madness.madden(t, c, self.term)
 
 
@@ -157,13 +145,10 @@ class PartFromTalisman(Command, frozen=True):
 
     def run(self, t: AnyTable) -> None:
         c = t.find(self.who)
-        talisman = madness.TALISMAN.on(t, c)
-        if talisman is None:
+        if not madness.TALISMAN.on(t, c):
             raise Refusal(f"{c.name} has no talisman.")
-        if self.parted:
-            conditions.change(t, c, madness.PARTED.take_hold(t, c), until="time", ends_at_s=talisman.ends_at_s)
-        else:
-            madness.PARTED.end(t, c)
+        madness.TALISMAN.keep(t, c, parted=self.parted)
+        t.say(c, " is more than 30 ft from the talisman." if self.parted else " has the talisman within reach.")
 
 
 class ShakeAwake(Command, frozen=True):
@@ -185,39 +170,56 @@ class ShakeAwake(Command, frozen=True):
             each.react(t, target, "damage")
 
 
+Remedy = Literal["minor_remedy", "major_remedy", "pod_or_medbay", "restore_pattern", "pacify", "end_pacify"]
+
+
+def remedies(affliction: Affliction, condition: Condition) -> list[Remedy]:
+    """Those that would do something for it now, the least first."""
+    if isinstance(affliction, RadiationSickness):
+        return ["major_remedy"] if "in_pod" in condition.data else ["pod_or_medbay", "major_remedy"]
+    if affliction.kind in ("disease", "poison"):
+        return ["minor_remedy", "major_remedy"]
+    if affliction.kind not in TERMS:
+        return []
+    calm: Remedy = "end_pacify" if "pacified" in condition.data else "pacify"
+    return [calm, *(() if affliction.kind == "indefinite" else ("minor_remedy",)), "major_remedy", "restore_pattern"]
+
+
 class Treat(Command, frozen=True):
-    """Minor remedy: a disease, or short- or long-term madness. Major remedy: any madness, and radiation sickness.
-    A long rest in a pod or medbay: radiation sickness. Pacify holds madness off until it is ended."""
+    """Minor remedy ends a poison, a disease, or short- or long-term madness. Major remedy also ends indefinite madness
+    and radiation sickness, as a long rest in a pod does the latter. Pacify holds madness off until it is ended."""
 
     who: Who
     affliction: Annotated[Name, about("For"), pick("afflictions")]
-    remedy: Literal["minor_remedy", "major_remedy", "pod_or_medbay", "restore_pattern", "pacify", "end_pacify"]
+    remedy: Annotated[Name, pick("remedies")]
 
     @classmethod
     def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
-        if source != "afflictions":
+        if source not in ("afflictions", "remedies"):
             return super().choices_for(look, source, draft)
-        return [Choice(x.name, x.name) for x, _ in borne(look.find(draft["who"]))] if draft.get("who") else []
+        cases = list(borne(look.find(draft["who"]))) if draft.get("who") else []
+        if source == "afflictions":
+            return [Choice(each.name, each.name) for each, _ in cases]
+        fitting = (remedies(*case) for case in cases if draft.get("affliction") in (None, case[0].name))
+        names = dict.fromkeys(name for each in fitting for name in each)
+        return [Choice(name, name.replace("_", " ").capitalize()) for name in names]
 
     def run(self, t: AnyTable) -> None:
         c, affliction, remedy = t.find(self.who), named(self.affliction), self.remedy.replace("_", " ")
         condition = affliction.on(t, c)
+        if self.remedy not in get_args(Remedy):
+            raise Invalid(f"There is no remedy “{self.remedy}”. There are: {', '.join(get_args(Remedy))}.")
         if condition is None:
             raise Refusal(f"{c.name} does not suffer from {affliction.name}.", "unknown_id")
-        cures = {
-            "minor_remedy": ("disease", "short_term", "long_term"),
-            "major_remedy": ("disease", "radiation", *TERMS),
-            "pod_or_medbay": ("radiation",),
-        }.get(self.remedy, TERMS)
-        sick = affliction.kind != "radiation" or sickness_of(c) == (affliction, condition)
         rule = "EG-74" if affliction.kind == "radiation" else "EG-71"
-        t.require(affliction.kind in cures and sick, rule, f"{remedy.capitalize()} is no use for {affliction.name}.")
-        t.say(c, f" is treated: {remedy}.", lead=True, secret=condition.secret)
-        if self.remedy == "pod_or_medbay":
-            t.when("long_rest", c, conditions.RemoveCondition(c.id, condition.id), owner=condition.id, once=True)
-            affliction.keep(t, c, in_pod=1)
+        useful = self.remedy in remedies(affliction, condition)
+        t.require(useful, rule, f"{remedy.capitalize()} is no use for {affliction.name}.")
+        t.say(c, f" is treated for {affliction.name}: {remedy}.", lead=True, secret=condition.secret)
+        if self.remedy == "pod_or_medbay" and isinstance(affliction, RadiationSickness):
+            affliction.put_in_pod(t, c)
             t.say(c, " will be cured at the end of the next long rest.", secret=condition.secret)
         elif "pacify" in self.remedy:
             affliction.keep(t, c, pacified=self.remedy == "pacify")
+            affliction.wind(t, c)
         else:
             affliction.end(t, c)

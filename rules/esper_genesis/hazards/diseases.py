@@ -1,24 +1,35 @@
 """Mindburn and sewer rot (EG-57 to EG-62)."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rules.core import conditions
 from rules.core.clock import DAY_S, HOUR_S, MINUTE_S
 from rules.core.look import AnyLook
-from rules.core.state import Condition
+from rules.core.state import Condition, as_draft
 from rules.core.table import AnyTable
-from rules.d20 import effects
+from rules.d20 import effects, numbers
 from rules.d20.effects import EXHAUSTED
 from rules.d20.rolls import Verdict
 from rules.d20.ruleset import Mark
 from rules.d20.sheet import Creature, listed_in
-from rules.esper_genesis.hazards.affliction import Affliction, Step, catalogued
+from rules.esper_genesis.hazards.affliction import Affliction, Step, catalogued, dormant
 from rules.esper_genesis.hazards.madness import madden
 
 MINDBURN_DC = 13
 FAILURES_TO_MADNESS = 3
 RESISTED = "Immune to mindburn"
+
+
+def is_a(c: Creature, *kinds: str) -> str:
+    """The first of `kinds` that is a word of its types, which a stat block may print as "humanoid (any race)"."""
+    words = re.findall(r"\w+", " ".join(c.sheet.types).casefold())
+    return next((kind for kind in kinds if kind in words), "")
+
+
+def immune_to_disease(c: Creature) -> bool:
+    return listed_in((*c.sheet.immunities, *c.sheet.condition_immunities), "disease")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +42,9 @@ class Sickness(Affliction):
     def spares(self, t: AnyTable, c: Creature) -> str:
         if self.on(t, c):
             return "already infected"
-        humanoid = listed_in(c.sheet.types, "humanoid") or not (c.sheet.types or c.sheet.inanimate)
+        if immune_to_disease(c):
+            return "immune to disease"
+        humanoid = is_a(c, "humanoid") or not c.sheet.types or numbers.is_character(c)
         return super().spares(t, c) or ("" if humanoid else "not a humanoid")
 
     def begin(self, t: AnyTable, c: Creature) -> None:
@@ -47,8 +60,14 @@ class Sickness(Affliction):
             effects.inflict(t, c, EXHAUSTED)
         elif self.kind == "radiation" and not cared_for:
             t.say(c, " is no worse, but mends only in a rest with a medkit (EG-74).")
-        elif not effects.level_of(effects.exhaust(t, c, -1), EXHAUSTED):
-            self.end(t, c)
+        else:
+            burning = MINDBURN.on(t, c)
+            locked = int(burning is not None and not dormant(burning))  # EG-57
+            level = effects.level_of(c, EXHAUSTED)
+            if level > locked:
+                effects.exhaust(t, c, -1)
+            if level - 1 <= locked:
+                self.end(t, c)
 
 
 class Mindburn(Sickness):
@@ -64,18 +83,18 @@ class Mindburn(Sickness):
     def present_dc(self, look: AnyLook, c: Creature) -> int:
         return MINDBURN_DC - self.tally(look, c, "eased")
 
-    def progress(self, tallies: dict[str, int]) -> str:
-        return f"DC {MINDBURN_DC - tallies.get('eased', 0)}"
-
     def marks(self, look: AnyLook, c: Creature) -> Iterable[Mark]:
         return [Mark("keeps_exhaustion", self.name)] * (effects.level_of(c, EXHAUSTED) == 1)
 
     def react(self, t: AnyTable, c: Creature, step: Step) -> None:
-        if c.status == "up" and not EPISODE.on(t, c):  # EG-G20
+        if c.status == "up":
             EPISODE.expose(t, c)
 
     def recur(self, t: AnyTable, c: Creature, *, cared_for: bool) -> None:
         dc = self.present_dc(t, c)
+        if t.choose(f"mindburn:{c.id}", ("yes", "no"), c, f"{c.name}: save against mindburn, DC {dc}?", "yes") == "no":
+            t.say(c, " does not fight the mindburn today.")
+            return
         if not self.save(t, c, dc=dc):
             self.keep(t, c, failed=self.tally(t, c, "failed") + 1)
             if self.tally(t, c, "failed") == FAILURES_TO_MADNESS:
@@ -95,6 +114,12 @@ class Mindburn(Sickness):
 class Episode(Affliction):
     def save(self, t: AnyTable, c: Creature, edges: Iterable[Mark] = (), dc: int | None = None) -> Verdict:
         return super().save(t, c, edges, MINDBURN.present_dc(t, c))
+
+    def harm(self, t: AnyTable, c: Creature, dice: str, halvings: int = 0) -> int:
+        """EG-G20: its own damage is no fresh stress."""
+        lost, stress = super().harm(t, c, dice, halvings), as_draft(MINDBURN.due(c, "damage"))
+        t.queued = [each for each in t.queued if each != stress]
+        return lost
 
 
 MINDBURN = catalogued(Mindburn(name="Mindburn", dc=10, onset=("1d4", HOUR_S)))

@@ -1,11 +1,14 @@
 """Madness (EG-67 to EG-71)."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from rules.core.clock import HOUR_S, MINUTE_S
+from rules.core.look import AnyLook
 from rules.core.roll_tables import Entry, RollTable
 from rules.core.table import AnyTable
 from rules.d20 import rolls
+from rules.d20.ruleset import Mark
 from rules.d20.sheet import Creature
 from rules.esper_genesis.hazards.affliction import Affliction, Step, catalogued, named
 
@@ -24,6 +27,14 @@ class Brittle(Affliction):
     def react(self, t: AnyTable, c: Creature, step: Step) -> None:
         if not rolls.save(t, c, "wisdom", HAZE_DC, self.name):
             HAZE.take_hold(t, c)
+
+
+class Fixation(Affliction):
+    def remarks(self, tallies: dict[str, int]) -> list[str]:
+        return ["out of reach"] * tallies.get("parted", 0)
+
+    def marks(self, look: AnyLook, c: Creature) -> Iterable[Mark]:
+        return [Mark(flag, "no talisman") for flag in _worse("attack", "check", "save")] * self.tally(look, c, "parted")
 
 
 def _worse(*tags: str) -> tuple[str, ...]:
@@ -55,14 +66,13 @@ def _table(title: str, rows: dict[int, Affliction]) -> RollTable[Entry]:
 
 BLIND = catalogued(_long("Sight lost", "blinded"))
 DEAF = _long("A sense lost", "deafened")
-TALISMAN = _long("Talisman", note="must keep it within 30 ft")
-PARTED = catalogued(Affliction(name="Talisman out of reach", kind="talisman", flags=_worse("attack", "check", "save")))
+TALISMAN = _long("Talisman", note="disadvantage when over 30 ft from it", make=Fixation)
 
 TABLES: dict[Term, RollTable[Entry]] = {
     "short_term": _table(
         "Short-term madness",
         {
-            20: _short("Frozen", "paralyzed", note="until damaged", brief=True),
+            20: _short("Frozen", "paralyzed", note="any damage ends it", brief=True),
             30: _short("Hysterics", "incapacitated"),
             40: _short("Panic", "frightened", note="can only flee the cause"),
             50: _short("Babbling", note="no speech or casting"),
@@ -88,7 +98,7 @@ TABLES: dict[Term, RollTable[Entry]] = {
             65: DEAF,
             75: _long("Shakes", note="disadvantage with Str and Dex", flags=_worse("strength", "dexterity")),
             85: _long("Amnesia", note="forgets people and events"),
-            90: _long("Brittle mind", note="damage may bring a haze of chaos", make=Brittle),
+            90: _long("Brittle mind", note="damage asks for a DC 15 Wisdom save against a haze of chaos", make=Brittle),
             95: _long("Mute", note="cannot speak"),
             100: _long("Coma", "unconscious", note="cannot be woken"),
         },
@@ -118,3 +128,7 @@ def madden(t: AnyTable, c: Creature, term: Term) -> None:
     if madness is DEAF and t.roll("sense", "1d100", c, "Blind on 1-25, else deaf", total_ok=True).total <= BLIND_ON:
         madness = BLIND
     madness.take_hold(t, c)
+    if madness.note:
+        t.say(c, f": {madness.note}.")
+    if "frightened" in madness.states_of(c, {}):
+        t.fire("stress", c.id)

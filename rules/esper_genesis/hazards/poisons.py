@@ -12,9 +12,10 @@ from rules.core.roster import SetCounter
 from rules.core.state import Condition
 from rules.core.table import AnyTable
 from rules.core.values import Who, about
-from rules.d20 import breath, effects, rolls
+from rules.d20 import damage, dying, effects, rolls
 from rules.d20.sheet import Creature
-from rules.esper_genesis.hazards.affliction import BAD_FAILURE, Affliction, Step, catalogued, choke, named
+from rules.esper_genesis.hazards.affliction import BAD_FAILURE, Affliction, ResistAffliction, Step, catalogued, named
+from rules.esper_genesis.hazards.vacuum import choke, release
 
 HARVEST_DC = 20
 SUFFOCATES_AFTER_S = 3 * MINUTE_S
@@ -31,6 +32,14 @@ class Poison(Affliction):
         price = "no price" if self.price_cu is None else f"{self.price_cu:,} cu"
         return f"{self.name} ({self.delivery}, DC {self.dc}, {price})"
 
+    def spares(self, t: AnyTable, c: Creature) -> str:
+        harms = self.damage and damage.after_defences(t, c, 2, "poison")[0]
+        return super().spares(t, c) or ("" if harms or (self.states and not self.shrugged_off(c)) else "immune")
+
+    def ended(self, t: AnyTable, c: Creature, condition: Condition) -> None:
+        if "festering" in condition.data and c.status == "stable":
+            t.queue(dying.RollWaking(c.id))  # the wound may have kept them from waking when they were due to
+
 
 class Paralytic(Poison):
     """EG-G22: it stops the breath only once it has held for three minutes without a break."""
@@ -38,11 +47,14 @@ class Paralytic(Poison):
     def length(self, look: AnyLook) -> tuple[str, int] | None:
         return None if look.options.tetrodotoxin_lasts else self.lasts
 
-    def take_hold(self, t: AnyTable, c: Creature, **tallies: int) -> Condition:
+    def take_hold(self, t: AnyTable, c: Creature, seconds: int = 0, **tallies: int) -> Condition:
         since_s = self.tally(t, c, "since_s") if self.on(t, c) else t.state.clock_s
         condition = super().take_hold(t, c, since_s=since_s, choking=self.tally(t, c, "choking"))
         t.after(max(0, since_s + SUFFOCATES_AFTER_S - t.state.clock_s), self.due(c, "crisis"), owner=condition.id)
         return condition
+
+    def events(self) -> tuple[Step, ...]:
+        return ("crisis",)
 
     def react(self, t: AnyTable, c: Creature, step: Step) -> None:
         self.keep(t, c, choking=1)
@@ -50,7 +62,7 @@ class Paralytic(Poison):
 
     def ended(self, t: AnyTable, c: Creature, condition: Condition) -> None:
         if "choking" in condition.data:
-            breath.breathe(t, c)
+            release(t, c)
 
 
 _SICK = ("poisoned",)
@@ -112,4 +124,4 @@ class HarvestPoison(Command, frozen=True):
             doses = next((each.value for each in c.counters if each.name == name), 0)
             SetCounter(who=c.id, name=name, value=doses + 1).run(t)
         elif verdict.margin <= -BAD_FAILURE:
-            poison.expose(t, c)
+            t.after(minutes * MINUTE_S, ResistAffliction(c.id, poison.name), owner=c.id)

@@ -5,17 +5,37 @@ from typing import Literal
 
 from rules.core import conditions
 from rules.core.clock import HOUR_S, MINUTE_S
+from rules.core.command import Command
 from rules.core.state import Condition
 from rules.core.table import AnyTable
-from rules.d20.sheet import Creature, listed_in
+from rules.core.values import Amount, Who
+from rules.d20.sheet import Creature
 from rules.esper_genesis.hazards.affliction import Affliction, borne, catalogued
-from rules.esper_genesis.hazards.diseases import Sickness
+from rules.esper_genesis.hazards.diseases import Sickness, immune_to_disease, is_a
 
 Level = Literal["minor", "severe", "deadly"]
 UNAFFECTED = ("ashenforged", "automaton", "construct")
 
 
 class RadiationSickness(Sickness):
+    def remarks(self, tallies: dict[str, int]) -> list[str]:
+        return ["in a pod"] * tallies.get("in_pod", 0)
+
+    def put_in_pod(self, t: AnyTable, c: Creature) -> None:
+        if condition := self.on(t, c):
+            self.keep(t, c, in_pod=1)
+            t.when("long_rest", c, conditions.RemoveCondition(c.id, condition.id), owner=condition.id, once=True)
+
+    def begin(self, t: AnyTable, c: Creature) -> None:
+        in_pod = self.tally(t, c, "in_pod")
+        super().begin(t, c)
+        if in_pod:
+            self.put_in_pod(t, c)
+
+    def recur(self, t: AnyTable, c: Creature, *, cared_for: bool) -> None:
+        if not self.tally(t, c, "in_pod"):
+            super().recur(t, c, cared_for=cared_for)
+
     def ended(self, t: AnyTable, c: Creature, condition: Condition) -> None:
         for exposure in EXPOSURES.values():
             exposure.wind(t, c)
@@ -24,26 +44,27 @@ class RadiationSickness(Sickness):
 @dataclass(frozen=True, kw_only=True)
 class Exposure(Affliction):
     kind: str = "radiation"
+    level: Level
     sickness: Sickness
 
     def spares(self, t: AnyTable, c: Creature) -> str:
-        if listed_in((*c.sheet.immunities, *c.sheet.condition_immunities), "disease"):
-            return "immune to disease"
-        nature = next((name for name in UNAFFECTED if listed_in(c.sheet.types, name)), "")
-        return nature or ("an object" if c.sheet.inanimate else super().spares(t, c))
+        return "immune to disease" if immune_to_disease(c) else is_a(c, *UNAFFECTED) or super().spares(t, c)
 
     def enter(self, t: AnyTable, c: Creature, seconds: int, onset_s: int) -> None:
         """For `seconds`, or given 0 until it is ended."""
-        if why := self.spares(t, c):
-            t.say(c, f" is unaffected by {self.name.lower()}", t.numbers(c, f": {why}"), ".")
+        if self.spared(t, c):
             return
-        condition = self.take_hold(t, c, onset_s=onset_s)
-        if seconds:
-            conditions.change(t, c, condition, until="time", ends_at_s=t.state.clock_s + seconds)
+        self.take_hold(t, c, seconds, onset_s=onset_s)
         if not t.options.radiation_saves_wait:  # EG-G23
-            t.queue(self.due(c, "recur"))
+            self.ask_again(t, c, on_turn=False)
+
+    def ask_again(self, t: AnyTable, c: Creature, *, on_turn: bool) -> None:
+        t.queue(ResistRadiation(c.id, self.level, self.tally(t, c, "onset_s")))
 
     def recur(self, t: AnyTable, c: Creature, *, cared_for: bool) -> None:
+        self.ask_again(t, c, on_turn=False)
+
+    def resist(self, t: AnyTable, c: Creature, onset_s: int) -> None:
         held = sickness_of(c)
         if held and held[0].dc >= self.dc:
             self.unwind(t, c)  # no save could change anything until a cure, which winds it again
@@ -53,12 +74,25 @@ class Exposure(Affliction):
             conditions.remove(t, c, held[1], quietly=True)
             self.sickness.take_hold(t, c)  # EG-G23: the worse degree, and no second level of exhaustion
         else:
-            onset_s = (held[1].ends_at_s or 0) - t.state.clock_s if held else self.tally(t, c, "onset_s")
+            onset_s = (held[1].ends_at_s or 0) - t.state.clock_s if held else onset_s
             conditions.remove(t, c, held[1] if held else None, quietly=True)
             if onset_s > 0:
                 self.sickness.incubate(t, c, onset_s)
             else:
                 self.sickness.begin(t, c)
+
+
+class ResistRadiation(Command, frozen=True):
+    """One creature's save for one period. It stays owed even if they have left the radiation since."""
+
+    who: Who
+    level: Level
+    onset_s: Amount = 0
+
+    def run(self, t: AnyTable) -> None:
+        c = t.get(self.who)
+        if c and c.status != "dead":
+            EXPOSURES[self.level].resist(t, c, self.onset_s)
 
 
 def sickness_of(c: Creature) -> tuple[Affliction, Condition] | None:
@@ -67,10 +101,11 @@ def sickness_of(c: Creature) -> tuple[Affliction, Condition] | None:
 
 def _level(level: Level, dc: int, period: str | int, dice: str) -> Exposure:
     name = f"{level.capitalize()} radiation"
+    flags = ("no_rest_healing", "no_hit_dice")
     sickness = RadiationSickness(
-        name=f"{name} sickness", kind="radiation", dc=dc, again_damage=f"{dice} necrotic", flags=("no_rest_healing",)
+        name=f"{name} sickness", kind="radiation", dc=dc, again_damage=f"{dice} necrotic", flags=flags
     )
-    return catalogued(Exposure(name=name, note="exposed", dc=dc, again=period, sickness=catalogued(sickness)))
+    return catalogued(Exposure(name=name, level=level, dc=dc, again=period, sickness=catalogued(sickness)))
 
 
 EXPOSURES: dict[Level, Exposure] = {

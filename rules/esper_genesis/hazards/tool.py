@@ -2,38 +2,62 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from rules.core.blocks import Offer
-from rules.core.conditions import RemoveCondition
 from rules.core.look import AnyLook
-from rules.core.state import Condition
+from rules.core.state import Condition, Draft
 from rules.core.table import AnyTable
 from rules.core.tools import Tool
+from rules.core.values import Status
 from rules.d20 import budget
 from rules.d20.ruleset import Mark
 from rules.d20.sheet import Creature
-from rules.esper_genesis.hazards import commands
-from rules.esper_genesis.hazards.affliction import AfflictionDue, behind, borne
-from rules.esper_genesis.hazards.diseases import MINDBURN
-from rules.esper_genesis.hazards.madness import PARTED, TALISMAN, TERMS
+from rules.esper_genesis.hazards import commands, panel
+from rules.esper_genesis.hazards.affliction import AfflictionDue, ResistAffliction, behind, borne, dormant
 from rules.esper_genesis.hazards.poisons import HarvestPoison
-from rules.esper_genesis.hazards.radiation import Exposure
+from rules.esper_genesis.hazards.radiation import ResistRadiation
+
+_SAVES = tuple(each.tag() for each in (AfflictionDue, ResistAffliction, ResistRadiation, commands.ResistMadness))
 
 
 def marks(look: AnyLook, c: Creature) -> Iterator[Mark]:
     for affliction, condition in borne(c):
-        yield from () if "incubating" in condition.data else affliction.marks(look, c)
+        yield from () if dormant(condition) else affliction.marks(look, c)
 
 
-def stress(t: AnyTable, c: Creature) -> None:
-    """EG-58: a fight has begun, or `c` has been frightened."""
-    t.fire("stress", c.id)
+def fight_starts(t: AnyTable) -> None:
+    for c in t.everyone:
+        if not c.away:
+            t.fire("stress", c.id)  # EG-58
+
+
+def condition_added(t: AnyTable, c: Creature, condition: Condition) -> None:
+    if behind(condition):
+        panel.refresh(t)
+    elif condition.name.casefold() == "frightened" and not condition.secret:
+        t.fire("stress", c.id)
 
 
 def condition_ended(t: AnyTable, c: Creature, condition: Condition) -> None:
     if affliction := behind(condition):
+        _drop_owed(t, {"type": AfflictionDue.tag(), "who": c.id, "affliction": affliction.name})
         affliction.ended(t, c, condition)
-        if affliction is TALISMAN:
-            PARTED.end(t, c)
+        panel.refresh(t)
+
+
+def status_changed(t: AnyTable, c: Creature, before: Status) -> None:
+    for tag in _SAVES if c.status == "dead" else ():
+        _drop_owed(t, {"type": tag, "who": c.id})
+    for affliction, condition in borne(c):
+        if not (dormant(condition) or affliction.ticks(t, c)):
+            affliction.wind(t, c)  # its clock stopped while they were out
+        panel.refresh(t)
+
+
+def _drop_owed(t: AnyTable, like: Draft) -> None:
+    """A save that no longer matters would otherwise hold up the clock."""
+    t.change(owed=tuple(each for each in t.state.owed if not like.items() <= each.command.items()))
 
 
 def undo_healing(t: AnyTable, c: Creature, health_before: int) -> Creature:
@@ -56,32 +80,16 @@ def _offers(look: AnyLook, c: Creature | None) -> Iterator[Offer]:
         yield commands.EnterVacuum.form("Vacuum", **given)
     if c is None:
         return
-    yield from _for_gm(look, c) if look.viewer.gm else ()
-    if any("holding" in each.data for _, each in borne(c)):
-        yield commands.BreatheOut.offer("Breathe out", who=c.id, main=True)
-    if TALISMAN.on(look, c):
-        parted = bool(PARTED.on(look, c))
-        label = "Has the talisman again" if parted else "Parted from the talisman"
-        yield commands.PartFromTalisman.offer(label, who=c.id, parted=not parted)
+    if look.viewer.gm and c.active and not c.sheet.inanimate:
+        yield HarvestPoison.form("Harvest poison", who=c.id)
+    for affliction, condition in borne(c):
+        if look.viewer.gm or not condition.secret:
+            for offer in panel.case_offers(look, c, affliction, condition):
+                yield offer if offer.main else replace(offer, label=f"{offer.label}: {affliction.name}")
     for other in look.cast:
         if other.id != c.id and any(x.shaken_awake and "asleep" in each.data for x, each in borne(other)):
             barred = budget.barred(look, c, "action")
             yield commands.ShakeAwake.offer(f"Shake {other.name} awake", who=c.id, target=other.id, barred=barred)
-
-
-def _for_gm(look: AnyLook, c: Creature) -> Iterator[Offer]:
-    for affliction, condition in borne(c):
-        if isinstance(affliction, Exposure) or affliction.kind == "vacuum":
-            label = f"Out of the {affliction.kind}"
-            yield RemoveCondition.offer(label, who=c.id, condition=condition.id, main=True)
-        elif affliction.kind in ("disease", "radiation", *TERMS):
-            yield commands.Treat.form(f"Treat: {affliction.name}", who=c.id, affliction=affliction.name)
-        if affliction is MINDBURN and "incubating" not in condition.data:
-            hint = "Fights, damage and fear ask for the save by themselves."
-            yield AfflictionDue.offer("Nightmare", who=c.id, affliction=MINDBURN.name, step="stress", hint=hint)
-            yield commands.Infect.form("Spreads mindburn", disease="mindburn", hint="To those within 10 ft.")
-    if c.active:
-        yield HarvestPoison.form("Harvest poison", who=c.id)
 
 
 HAZARDS = Tool(
@@ -90,9 +98,9 @@ HAZARDS = Tool(
     "Diseases, poisons, madness, radiation and vacuum, which ask for their own saves until they end.",
     (
         *(commands.ApplyPoison, commands.Infect, commands.Madden, commands.Irradiate, commands.EnterVacuum),
-        *(commands.ResistAffliction, commands.ResistMadness, AfflictionDue, commands.Treat, commands.ShakeAwake),
-        *(commands.BreatheOut, commands.PartFromTalisman, HarvestPoison),
+        *(ResistAffliction, ResistRadiation, commands.ResistMadness, AfflictionDue, commands.Treat),
+        *(commands.ShakeAwake, commands.BreatheOut, commands.PartFromTalisman, HarvestPoison),
     ),
-    (),
+    (panel.HazardPanel,),
     _offers,
 )

@@ -2,16 +2,34 @@
 
 from dataclasses import dataclass
 
+from rules.core import conditions
 from rules.core.clock import MINUTE_S
-from rules.core.conditions import remove
 from rules.core.state import Condition
 from rules.core.table import AnyTable
-from rules.d20 import breath, effects, numbers
+from rules.d20 import breath, dying, effects, numbers
 from rules.d20.sheet import Creature
-from rules.esper_genesis.hazards.affliction import Affliction, catalogued, choke
+from rules.esper_genesis.hazards.affliction import Affliction, catalogued, still_to_pass_s, takes_turns
 
 SAFE_TURNS = 3
 HELD_BREATH_DAMAGE = "3d6 necrotic"
+
+
+def choke(t: AnyTable, c: Creature) -> None:
+    """The out-of-breath countdown, by the clock where no turns are taken, so that it keeps its place in time."""
+    if t.now(c).condition(breath.OUT_OF_BREATH) or t.now(c).condition(breath.SUFFOCATING):
+        return
+    if takes_turns(t, c) and still_to_pass_s(t) <= t.game.round_s:
+        breath.run_out(t, c)
+    else:
+        t.need((c, "health"), (c, "constitution"))
+        seconds = max(1, numbers.mod(t, c, "constitution")) * t.game.round_s
+        conditions.apply(t, c, breath.OUT_OF_BREATH, "time", seconds=seconds)
+
+
+def release(t: AnyTable, c: Creature) -> None:
+    """Gives `c` their breath back, unless another hazard has stopped it too."""
+    if t.now(c).status != "dead" and not any("choking" in each.data for each in t.now(c).conditions):
+        breath.breathe(t, c)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,45 +42,49 @@ class Vacuum(Affliction):
         """Going from one kind of vacuum to the other does not restart the count."""
         other = VACUUM if self is OPEN_SPACE else OPEN_SPACE
         kept = {key: max(x.tally(t, c, key) for x in (self, other)) for key in ("turns", "asleep")}
-        if condition := other.on(t, c):
-            remove(t, c, condition, quietly=True)
-        self.take_hold(t, c, holding=holding, **kept)
+        holding = holding and not any(each.tally(t, c, "choking") for each in (self, other))
+        conditions.remove(t, c, other.on(t, c), quietly=True)
+        self.take_hold(t, c, holding=holding, choking=not holding, **kept)
         if not holding:
             choke(t, c)  # EG-G24
         if self is OPEN_SPACE and t.options.gentle_vacuum:
             t.say(c, " is in extreme cold, whose effects are the GM's to enter (EG-78).", secret=True)
 
-    def progress(self, tallies: dict[str, int]) -> str:
-        return "holding breath" if tallies.get("holding") else ""
+    def remarks(self, tallies: dict[str, int]) -> list[str]:
+        return ["holding breath"] * tallies.get("holding", 0)
 
     def let_go(self, t: AnyTable, c: Creature) -> None:
-        self.keep(t, c, holding=0)
+        self.keep(t, c, holding=0, choking=1)
         choke(t, c)
+
+    def ask_again(self, t: AnyTable, c: Creature, *, on_turn: bool) -> None:
+        super().ask_again(t, c, on_turn=on_turn)
+        if c.status == "dying" and not on_turn:
+            t.queue(dying.DeathSave(c.id))  # a turn asks for its own
 
     def recur(self, t: AnyTable, c: Creature, *, cared_for: bool) -> None:
         turn, holding, options = self.tally(t, c, "turns") + 1, self.tally(t, c, "holding"), t.options
         self.keep(t, c, turns=turn)
-        lost = 0
         if not options.gentle_vacuum:
             if holding:
                 self.harm(t, c, HELD_BREATH_DAMAGE)
                 if turn == 1 or not options.vacuum_exhausts_once:
                     effects.inflict(t, c, effects.EXHAUSTED)
-            lost = self.harm(t, c, self.again_damage * (t.now(c).status != "dead"))
+            self.harm(t, c, self.again_damage * (t.now(c).status != "dead"))
             saves = turn == SAFE_TURNS + 1 if options.vacuum_single_save else turn > SAFE_TURNS
             if saves and t.now(c).status == "up" and not self.tally(t, c, "asleep") and not self.save(t, c):
                 self.keep(t, c, asleep=1)
                 t.say(c, " blacks out.")
         c = t.now(c)
-        if holding and c.status != "dead" and (c.status != "up" or self.tally(t, c, "asleep") or _spent(t, c, turn)):
+        if c.status == "dead":
+            return
+        if not holding or c.status != "up" or self.tally(t, c, "asleep") or _spent(t, c, turn):
             self.let_go(t, c)
-        hurting = lost or (self.again_damage and not options.gentle_vacuum and c.status == "dying")
-        if c.condition(breath.SUFFOCATING) and not hurting:
-            self.unwind(t, c)  # all that is left is death saves
+        if c.status != "dying" and c.condition(breath.SUFFOCATING):
+            self.unwind(t, c)  # the GM has overruled it, and the clock would only count empty rounds
 
     def ended(self, t: AnyTable, c: Creature, condition: Condition) -> None:
-        if t.now(c).status != "dead":
-            breath.breathe(t, c)
+        release(t, c)
 
 
 def _spent(t: AnyTable, c: Creature, turns: int) -> bool:

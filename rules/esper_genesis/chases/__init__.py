@@ -1,0 +1,1 @@
+"""Chases on foot and by vehicle (EG-41 to EG-56)."""

@@ -1,0 +1,78 @@
+"""What a chase changes in the fight's own commands, whose places these take (EG-43, EG-45, EG-47)."""
+
+from msgspec.structs import replace
+
+from rules.core.look import AnyLook
+from rules.core.table import AnyTable
+from rules.d20 import actions, areas
+from rules.d20.attacks import Strike
+from rules.d20.rolls import edge
+from rules.d20.ruleset import Mark
+from rules.d20.sheet import Creature, Weapon
+from rules.esper_genesis import attacks
+from rules.esper_genesis.chases import moves
+from rules.esper_genesis.chases.state import ChaseState, Runner, change
+
+
+def _runner(look: AnyLook, who: str) -> Runner | None:
+    chase = look.focused(ChaseState)
+    return chase.runner(who) if chase else None
+
+
+def _in_vehicle(look: AnyLook, who: str) -> bool:
+    runner = _runner(look, who)
+    return runner is not None and runner.driven
+
+
+def _vehicle(look: AnyLook, body: str) -> Runner | None:
+    chase = look.focused(ChaseState)
+    return next((x for x in (chase.runners if chase else ()) if x.body == body and x.driven and not x.outcome), None)
+
+
+class Attack(attacks.Attack, frozen=True, kw_only=True):
+    __doc__ = attacks.Attack.__doc__
+
+    def pay(self, t: AnyTable, c: Creature, weapon: Weapon) -> None:
+        both = _runner(t, c.id) and (_runner(t, self.target) or _vehicle(t, self.target))
+        t.require(self.use != "opportunity" or not both, "EG-43", "Those in a chase get no opportunity attacks.")
+        super().pay(t, c, weapon)
+
+    def range_edges(self, t: AnyTable, weapon: Weapon) -> list[Mark]:
+        return super().range_edges(t, weapon) + edge("disadvantage", "from a vehicle") * _in_vehicle(t, self.who)
+
+    def resolve(self, t: AnyTable, strike: Strike, target: Creature) -> bool:
+        hit = super().resolve(t, strike, target)
+        if hit and (vehicle := _vehicle(t, target.id)):
+            moves.shake(t, vehicle, "is hit")
+        return hit
+
+
+class SufferEffect(areas.SufferEffect, frozen=True, kw_only=True):
+    __doc__ = areas.SufferEffect.__doc__
+
+    def run(self, t: AnyTable) -> None:
+        effect = self
+        if self.save in ("strength", "dexterity") and _in_vehicle(t, self.source):
+            effect = replace(self, edge="advantage" if self.edge in ("normal", "advantage") else "both")
+        areas.SufferEffect.run(effect, t)
+
+
+class Act(actions.Act, frozen=True, kw_only=True):
+    __doc__ = actions.Act.__doc__
+
+    def run(self, t: AnyTable) -> None:
+        if self.action == "dash" and _runner(t, self.who):
+            moves.DashInChase(who=self.who, cost=self.cost or "action").run(t)
+        else:
+            super().run(t)
+
+
+class Move(actions.Move, frozen=True, kw_only=True):
+    __doc__ = actions.Move.__doc__
+
+    def run(self, t: AnyTable) -> None:
+        runner = _runner(t, self.who)
+        if runner is None:
+            return super().run(t)
+        change(t, runner, rough_ft=runner.rough_ft + self.feet * self.difficult)
+        return moves.RunInChase(who=self.who, feet=self.feet).run(t)

@@ -1,0 +1,156 @@
+"""Rolling a complication, and what it does to the next participant (EG-51 to EG-55, EG-G17, EG-G18)."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from rules.core import conditions
+from rules.core.dice import Dice, Pool
+from rules.core.roll_tables import RollTable
+from rules.core.table import AnyTable
+from rules.core.values import Who, Word, about
+from rules.d20 import damage, effects, numbers, rolls
+from rules.d20.effects import flagged
+from rules.d20.numbers import Trial
+from rules.d20.ruleset import Mark
+from rules.d20.sheet import Creature, portions
+from rules.esper_genesis.chases import state, tables
+from rules.esper_genesis.chases.state import DRIVING, ChaseDue, Runner, aboard, change, mover, running
+from rules.esper_genesis.chases.tables import Complication
+
+KEEP, SPEND = "Let it happen", "Spend inspiration"
+
+
+class Striking(ChaseDue, frozen=True, kw_only=True):
+    who: Annotated[Who, about("Strikes")]
+    roller: Word = ""
+
+    def run(self, t: AnyTable) -> None:
+        _, runner = state.taking_part(t, self.who)
+        roller = next((c for c in t.everyone if c.id == self.roller and not c.hidden), None)
+        self.strike(t, runner, roller, tables.TABLES[runner.driven, running(t).routes[runner.route].terrain])
+
+    def strike(self, t: AnyTable, runner: Runner, roller: Creature | None, table: RollTable[Complication]) -> None:
+        raise NotImplementedError
+
+
+class RollChaseComplication(Striking, frozen=True, kw_only=True):
+    """The d20 that ends one participant's turn and strikes the next."""
+
+    def strike(self, t: AnyTable, runner: Runner, roller: Creature | None, table: RollTable[Complication]) -> None:
+        roll, row = table.roll(t, "complication", roller)
+        t.say(roller or "The GM", f" rolls {roll} on {table.title}, for ", mover(t, runner), f": {row.text}.")
+        if row.tests or row.effect:
+            change(t, runner, news=f"{row.text}!")
+            t.queue(FaceChaseComplication(scene=self.scene, who=self.who, roller=self.roller, row=roll.total))
+
+
+class FaceChaseComplication(Striking, frozen=True, kw_only=True):
+    """A complication's test, and what comes of failing it."""
+
+    row: Annotated[int, Meta(ge=1, le=10), about("The d20")]
+
+    def strike(self, t: AnyTable, runner: Runner, roller: Creature | None, table: RollTable[Complication]) -> None:
+        row, c = table.row(self.row), mover(t, runner)
+        if _cancelled(t, row, c, roller):
+            outcome = "cancelled"
+        elif row.effect == "stray":
+            state.change_route(t, runner.route, stray=True)
+            t.say("A local creature gives chase. The GM picks it.", secret=c.hidden)
+            outcome = "gives chase"
+        else:
+            edges = rolls.edge("advantage", "lookout") * runner.warned
+            edges += rolls.edge("disadvantage", "shaken") * runner.shaken
+            runner = change(t, runner, warned=False, shaken=False)
+            outcome = _swarm(t, c, row, edges) if row.effect == "swarm" else _test(t, runner, row, edges)
+        change(t, runner, news=f"{row.text}: {outcome}")
+
+
+def _cancelled(t: AnyTable, row: Complication, struck: Creature, roller: Creature | None) -> bool:
+    for c in (struck, roller):
+        if c is None or not t.now(c).sheet.inspiration or struck.hidden:  # type: ignore[attr-defined]
+            continue
+        if t.choose(f"inspiration:{c.id}", (KEEP, SPEND), c, f"{row.text} for {struck.name}. Cancel it?") == SPEND:
+            t.say(t.update_sheet(c, inspiration=False), f" spends inspiration: {row.text} is cancelled.")
+            return True
+    return False
+
+
+def _trial(t: AnyTable, runner: Runner, row: Complication) -> Trial:
+    if row.tests == (tables.VEHICLE,):
+        return state.vehicle_trial(t, runner)
+    if runner.driven and row.effect == "grit":
+        return Trial("save", running(t).grit_save)
+    return rolls.best_of(t, mover(t, runner), *row.tests)
+
+
+def _test(t: AnyTable, runner: Runner, row: Complication, edges: Sequence[Mark]) -> str:
+    """Rolls it for all that it threatens, and says in a word or two how the runner fared."""
+    trial, (c, *riders) = _trial(t, runner, row), aboard(t, runner)
+    rolling = [c, *(each for each in riders if row.everyone and each.active)]
+    t.need(*(wanted for each in rolling for wanted in numbers.bonus_needs(t, each, trial)))
+    attempts = [(f"{trial.kind}:{x.id}", rolls.attempt(t, x, trial, edges if x is c else ())) for x in rolling]
+    results = rolls.roll_all(t, attempts, f"{trial}, DC {row.dc} ({row.text})")
+    verdicts = [rolls.judge(t, result, row.dc, row.text) for result in results]
+    for each in (each for each, verdict in zip(rolling, verdicts, strict=True) if not verdict):
+        if row.everyone == "poisoned":
+            _for_a_turn(t, each, "Poisoned")
+        elif row.everyone == "dazzled" and each is not c:
+            _for_a_turn(t, each, "Dazzled", "disadvantage:check:perception")
+    return "clear" if verdicts[0] else _fail(t, runner, row, verdicts[0].margin)
+
+
+def _fail(t: AnyTable, runner: Runner, row: Complication, margin: int) -> str:
+    c, crashed = mover(t, runner), row.effect == "crash" and margin <= -tables.CRASH_MARGIN
+    if row.rough_ft:
+        change(t, runner, rough_ft=runner.rough_ft + row.rough_ft)
+        t.say(c, f" meets {row.rough_ft} ft of difficult terrain.")
+    if crashed or row.damage:
+        _hurt(t, [c] if crashed else aboard(t, runner), row.damage or tables.CRASH_DAMAGE, row.text)
+    if crashed or row.effect == "prone":
+        return "prone" if effects.inflict(t, t.now(c), "Prone") else "stays up"
+    if row.effect == "grit":
+        _for_a_turn(t, c, "Blinded", rounds=0)
+        _for_a_turn(t, c, "Half speed", "speed:half", DRIVING, rounds=0)
+        return "blinded"
+    if row.effect == "spin":
+        _for_a_turn(t, c, "Spinning", "speed:0", DRIVING)
+        return "spins"
+    if row.effect == "slow":
+        _for_a_turn(t, c, "Slowed", "speed:half", DRIVING)
+        return "slowed"
+    return f"-{row.rough_ft} ft"
+
+
+def _for_a_turn(t: AnyTable, c: Creature, name: str, *flags: str, rounds: int = 1) -> None:
+    """To the end of `c`'s next turn or, with `rounds=0`, of this one. What would last longer is left as it is."""
+    old = next((x for x in t.now(c).conditions if x.name.casefold() == name.casefold() and not x.secret), None)
+    if effects.immune_to(c, name):
+        t.say(c, f" is not {name.casefold()}", t.numbers(c, ": immune"), ".")
+    elif old is None or flags or (old.until == "turn_end" and old.left < rounds):
+        conditions.apply(t, c, name, "turn_end", rounds=rounds, data=flagged(*flags))
+
+
+def _hurt(t: AnyTable, victims: Sequence[Creature], dice: str, why: str, *, critical: bool = False) -> None:
+    t.need(*((c, "health") for c in victims))
+    dealt = [replace(each, dice=damage.doubled(each.dice)) if critical else each for each in portions(dice)]
+    amounts, working = damage.roll_damage(t, None, dealt, why)
+    t.say(f"{why}: {working}.", secret=victims[0].hidden)
+    for c in victims:
+        damage.deal(t, c, amounts, critical=critical)
+
+
+def _swarm(t: AnyTable, c: Creature, row: Complication, edges: Sequence[Mark]) -> str:
+    """The swarm does the rolling, so what would help the operator hinders it."""
+    armor, mode = numbers.armor_class(t, c), -rolls.Attempt(c, Trial("attack"), 0, tuple(edges)).mode
+    dice = Dice((Pool(1 + abs(mode), 20, keep=mode),), tables.SWARM_BONUS)
+    roll = t.roll("attack", dice, None, f"{row.text}: attack on {c.name}", secret=c.hidden)
+    critical = roll.natural == 20
+    hit = critical or (roll.natural != 1 and roll.total >= armor)
+    outcome = "critical hit" if critical else "hit" if hit else "miss"
+    t.say("The swarm attacks ", c, f", {roll}", t.numbers(c, f" against AC {armor}"), f": {outcome}.")
+    if hit:
+        _hurt(t, [c], row.damage, row.text, critical=critical)
+    return outcome

@@ -1,0 +1,154 @@
+"""The ways out of a chase: escape, capture, giving up, and turning to fight (EG-48 to EG-50)."""
+
+from typing import Literal
+
+from msgspec.structs import asdict
+
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.refusals import Refusal
+from rules.core.state import Draft
+from rules.core.table import AnyTable
+from rules.core.values import Who
+from rules.d20 import effects, numbers, rolls
+from rules.d20.fight import InitiativeFight
+from rules.d20.numbers import Trial
+from rules.d20.order import Order
+from rules.d20.ruleset import Mark
+from rules.esper_genesis.chases import state
+from rules.esper_genesis.chases.state import CATCH_FT, ChaseDue, Runner, aboard, change, mover, running, taking_part
+
+FAR_SPEEDS = 3
+_SURROUNDINGS = {
+    "plenty": Mark("advantage", "plenty of hiding places"),
+    "crowded": Mark("advantage", "crowded or noisy"),
+    "few": Mark("disadvantage", "few hiding places"),
+    "empty": Mark("disadvantage", "empty or quiet"),
+}
+
+
+def unseen(look: AnyLook, target: Runner, lead: Runner) -> bool:
+    """EG-49: by the GM's tick, or because conditions say so."""
+    causes = [effects.has(look, mover(look, lead), "blind")]
+    causes += [effects.has(look, mover(look, target), "unseen")] * (not target.driven)
+    return target.out_of_sight or any(mark and not mark.secret for mark in causes)
+
+
+def note_sight(t: AnyTable) -> None:
+    """Call as a turn ends, before its conditions do: to have been unseen at any time in the round is enough."""
+    chase = running(t)
+    for route in range(len(chase.routes)):
+        lead = chase.lead(t, route)
+        for target in chase.side(t, route, "target"):
+            if lead and unseen(t, target, lead):
+                change(t, target, out_of_sight=True)
+
+
+def round_ends(t: AnyTable) -> None:
+    chase = running(t)
+    for target in [each for each in chase.runners if each.out_of_sight and not each.outcome]:
+        change(t, target, out_of_sight=False)
+        if mover(t, target).active and chase.lead(t, target.route):
+            t.queue(TryChaseEscape(scene=chase.id, who=target.who))
+
+
+def _edges(t: AnyTable, target: Runner, lead: Runner) -> list[Mark]:
+    """EG-50. What comes of a foe's sheet is kept out of the table's log."""
+    route, hunter = running(t).routes[target.route], mover(t, lead)
+    gap_ft, speed_ft, secret = state.apart_ft(target, lead), state.speed_ft(t, lead) or 0, not t.is_open(hunter)
+    tracker = lead.pathfinder or numbers.training(hunter, Trial("check", "wisdom", "Survival"))
+    tracker = tracker or "survival" in map(str.casefold, hunter.sheet.bonuses)
+    return [
+        *(_SURROUNDINGS[each] for each in (route.hiding_places, route.bustle) if each in _SURROUNDINGS),
+        *[Mark("advantage", "far ahead", secret)] * (gap_ft >= FAR_SPEEDS * speed_ft),
+        *[Mark("disadvantage", "the lead is close", secret)] * (gap_ft <= speed_ft),
+        *[Mark("disadvantage", "the lead is a tracker", secret)] * bool(tracker),
+        *rolls.edge(route.edge),
+    ]
+
+
+class TryChaseEscape(ChaseDue, frozen=True, kw_only=True):
+    """At a round's end, a target that the lead lost sight of must top the pursuers' best passive Perception."""
+
+    who: Who
+
+    def run(self, t: AnyTable) -> None:
+        (_, target), chase = taking_part(t, self.who), running(t)
+        c, lead = mover(t, target), chase.lead(t, target.route)
+        if lead is None or target.role != "target":
+            raise Refusal(f"Nobody is chasing {c.name}.")
+        trial = state.vehicle_trial(t, target) if target.driven else numbers.trial_named(t, "Stealth", "dexterity")
+        looking = numbers.trial_named(t, "Perception", "wisdom")
+        watchers = [x for each in chase.side(t, target.route, "pursuer") for x in aboard(t, each) if x.active]
+        t.need(
+            *numbers.bonus_needs(t, c, trial),
+            *(wanted for each in watchers for wanted in numbers.bonus_needs(t, each, looking)),
+            *[(mover(t, lead), "speed")] * (not lead.driven),
+        )
+        best = max((rolls.attempt(t, each, looking) for each in watchers), key=lambda each: each.passive)
+        attempt = rolls.attempt(t, c, trial, _edges(t, target, lead))
+        result = rolls.roll(t, f"escape:{c.id}", attempt, f"{trial}, to escape")
+        escaped = result.meets(t, best.passive + 1)
+        against = t.numbers(best.c, f" against {best.c.name}'s passive Perception of {best.passive}")
+        t.say(
+            c, f" tries to escape, {trial}", result.told(t), against, ": escapes." if escaped else ": is found again."
+        )
+        if escaped:
+            change(t, target, outcome="escaped")
+
+
+class MarkChaseSight(Command, frozen=True):
+    """Whether the lead lost sight of this target in this round. Only then can it escape as the round ends."""
+
+    who: Who
+    lost: bool = True
+
+    def run(self, t: AnyTable) -> None:
+        c, runner = taking_part(t, self.who)
+        t.require(runner.role == "target", "EG-49", f"{c.name} is not the one being chased.")
+        change(t, runner, out_of_sight=self.lost)
+        t.say(mover(t, runner), " is out of the lead's sight." if self.lost else " stays in the lead's sight.")
+
+
+class LeaveChase(Command, frozen=True):
+    """Takes someone, and all who ride with them, out of the chase."""
+
+    who: Who
+    outcome: Literal["stopped", "caught", "escaped"] = "stopped"
+
+    @classmethod
+    def allows(cls, look: AnyLook, draft: Draft) -> bool:
+        """A seat may stop whatever it moves."""
+        chase, who = look.focused(state.ChaseState), draft.get("who")
+        moves = chase is not None and any(each.who == who for each in chase.runners)
+        return moves and who in look.viewer.seats and draft.get("outcome", "stopped") == "stopped"
+
+    def run(self, t: AnyTable) -> None:
+        c, runner = taking_part(t, self.who)
+        if self.outcome != "stopped" and runner.role != "target":
+            raise Refusal(f"{c.name} is a pursuer, and can only stop.")
+        gap_ft = running(t).gap_ft(t, runner)
+        if self.outcome == "caught" and gap_ft is not None:
+            t.require(gap_ft <= CATCH_FT, "EG-G19", f"The nearest pursuer is {gap_ft} ft from {c.name}.")
+        change(t, runner, outcome=self.outcome)
+        t.say(mover(t, runner), {"stopped": " stops.", "caught": " is caught.", "escaped": " escapes."}[self.outcome])
+
+
+def drop_dues(t: AnyTable, scene_id: str) -> None:
+    def lapses(command: Draft) -> bool:
+        return command.get("scene") == scene_id and issubclass(t.game.codec.kind(command), ChaseDue)
+
+    t.change(owed=tuple(each for each in t.state.owed if not lapses(each.command)))
+
+
+class FightAfterChase(Command, frozen=True):
+    """Ends the chase and goes on as a fight, on the same turn and in the same initiative."""
+
+    def run(self, t: AnyTable) -> None:
+        chase = running(t)
+        kept = {name: getattr(chase, name) for name in InitiativeFight.__struct_fields__}
+        order = Order(**{name: asdict(chase.initiative)[name] for name in Order.__struct_fields__})
+        fight = InitiativeFight(**kept | {"title": chase.fight_title or "Fight", "initiative": order})
+        drop_dues(t, chase.id)
+        t.change(scenes=tuple(fight if each.id == chase.id else each for each in t.state.scenes))
+        t.say("The chase is over, and the fight is on.")

@@ -1,0 +1,100 @@
+"""A chase as a scene. It is a fight in initiative, so all that a fight does goes on while the distances change."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.core.blocks import AnyBlock, Face, Prompt
+from rules.core.look import AnyLook
+from rules.core.scenes import close_scene
+from rules.core.table import AnyTable
+from rules.core.turns import Next
+from rules.d20 import budget, effects
+from rules.d20.fight import InitiativeFight
+from rules.d20.sheet import Creature
+from rules.esper_genesis.chases import endings, moves, panel, state
+from rules.esper_genesis.chases.complications import RollChaseComplication
+from rules.esper_genesis.chases.state import ChaseState, Runner, line_up, mover, running
+
+
+class Chase(ChaseState, frozen=True, kw_only=True):
+    def advance(self, t: AnyTable, command: Next) -> None:
+        if not self.is_over(t):
+            super().advance(t, command)
+        elif self.fight_title and self._others_fight_on(t):
+            endings.FightAfterChase().run(t)
+            t.scene(InitiativeFight, self.id).advance(t, command)
+        else:
+            close_scene(t, self)
+
+    def _others_fight_on(self, look: AnyLook) -> bool:
+        """Whether a foe that took no part in the chase is still standing."""
+        chased = {who for each in self.runners for who in each.crew}
+        standing = [c for c in look.everyone if c.active and not c.hidden and not c.sheet.inanimate]
+        return any(c.side == "foe" and c.id not in chased for c in standing)
+
+    def _movers(self, look: AnyLook) -> list[Runner]:
+        """Those whose turn it is, in initiative."""
+        going = {each.who: each for each in self.runners if not each.outcome and mover(look, each).active}
+        return [going[who] for who in self.initiative.current if who in going and self.is_on(look, going[who].route)]
+
+    def _step(self, t: AnyTable) -> None:
+        for runner in self._movers(t):
+            if not runner.held:
+                moves.run_on(t, runner)
+        endings.note_sight(t)
+        before = line_up(t, self, (replace(each, held=False, news="") for each in running(t).runners))
+        InitiativeFight._step(before, t)
+        chase = t.update_scene(self)
+        if chase.round > before.round:
+            endings.round_ends(t)
+        for runner in chase._movers(t):
+            if not mover(t, runner).hidden:
+                roller = running(t).routes[runner.route].roller
+                if roller not in ("", runner.who):
+                    t.queue(RollChaseComplication(scene=self.id, who=runner.who, roller=roller))
+                state.change_route(t, runner.route, roller=runner.who)
+
+    def changed(self, t: AnyTable, before: Any, after: Any) -> None:
+        chase = self
+        if after is None:
+            line_up(t, self, filter(None, (_without(each, before.id) for each in self.runners)))
+            chase = t.update_scene(self)
+        InitiativeFight.changed(chase, t, before, after)
+
+    def closing(self, t: AnyTable) -> None:
+        endings.drop_dues(t, self.id)
+        super().closing(t)
+
+    def face(self, look: AnyLook) -> Face:
+        fight = super().face(look)
+        acting = [runner for c in self.acting(look) if not c.hidden and (runner := self.runner(c.id))]
+        routes = [route for route in range(len(self.routes)) if self.is_on(look, route)]
+        routes.sort(key=lambda route: all(each.route != route for each in acting))
+        tracks = [panel.track(look, self, route) for route in routes]
+        blocks: list[AnyBlock] = [*tracks, *fight.blocks] if acting else [*fight.blocks, *tracks]
+        if not routes:
+            blocks = [panel.verdict(look, self), *fight.blocks]
+        caption = fight.caption
+        if acting and len(self.routes) > 1 and routes:
+            caption += f", group {routes[0] + 1}"
+        return Face((*blocks, *panel.details(look, self)), caption, tuple(panel.offers(look, self)), fight.prompts)
+
+    def _prompt(self, look: AnyLook, c: Creature) -> Prompt:
+        prompt, runner = super()._prompt(look, c), self.runner(c.id)
+        if runner is None or effects.has(look, c, "incapacitated"):
+            return prompt
+        parts = ["action"] * ("action" not in budget.spent(look, c).parts)
+        left_ft = self.moves_left_ft(look, runner)
+        if runner.who == c.id and not runner.held and left_ft != 0:
+            parts.append("move" if left_ft is None else f"{max(0, left_ft - runner.rough_ft)} ft")
+        note = " · ".join(filter(None, (runner.news, panel.standing(look, self, runner))))
+        return replace(prompt, text=" + ".join(parts) or "end your turn", note=note)
+
+
+def _without(runner: Runner, who: str) -> Runner | None:
+    """If its operator leaves the table, the first passenger takes over."""
+    crew = tuple(each for each in runner.crew if each != who)
+    if not crew:
+        return None
+    return replace(runner, who=crew[0], passengers=crew[1:], dashes=runner.dashes * (crew[0] == runner.who))

@@ -1,0 +1,106 @@
+"""Starting a chase, by itself or out of a fight (EG-41, EG-42)."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from msgspec import Meta
+from msgspec.structs import asdict
+
+from rules.core.command import Command
+from rules.core.events import listed
+from rules.core.refusals import Invalid, Refusal
+from rules.core.scenes import open_scene
+from rules.core.table import AnyTable
+from rules.core.values import Name, Several, Who, about
+from rules.d20.fight import InitiativeFight
+from rules.esper_genesis.chases import state
+from rules.esper_genesis.chases.roster import Feet, VehicleName, check_runners, tidied
+from rules.esper_genesis.chases.scene import Chase
+from rules.esper_genesis.chases.state import ChaseOrder, Route, Runner, line_up, mover
+
+BREAKOUT_SPEEDS = 2
+Gap = Annotated[Feet, about("Head start (ft)")]
+
+
+class StartingChase(Command, frozen=True, kw_only=True):
+    gap_ft: Gap = 60
+    terrain: state.Terrain = "street"
+    title: Name = "Chase"
+    timing: state.Timing = "same_order"
+
+    def start(self, t: AnyTable, targets: Sequence[Runner], pursuers: Sequence[Runner], **rulings: Any) -> None:
+        fight, runners = t.focused(InitiativeFight), (*targets, *pursuers)
+        if isinstance(fight, Chase):
+            raise Refusal("A chase is already on. Add to it, split it, or end it first.", "fight_on")
+        check_runners(t, runners, runners)
+        fleeing, following = ([mover(t, each) for each in side] for side in (targets, pursuers))
+        if not all(any(c.active and not c.hidden for c in side) for side in (fleeing, following)):
+            raise Invalid("A chase needs someone on each side who is up and in view.")
+        fields = {"title": self.title, "routes": (Route(terrain=self.terrain),), "timing": self.timing, **rulings}
+        if fight:
+            self._check_breakout(t, fight, targets, pursuers)
+            order = ChaseOrder(**asdict(fight.initiative))
+            chase = Chase(**asdict(fight) | fields | {"initiative": order, "fight_title": fight.title})
+            t.change(scenes=tuple(chase if each.id == fight.id else each for each in t.state.scenes))
+        else:
+            chase = open_scene(t, Chase(id=t.new_id(stream="scenes"), **fields))
+        t.say("The chase is on: ", listed(fleeing), f", {self.gap_ft} ft ahead of ", listed(following), ".", lead=True)
+        line_up(t, chase, runners)
+        for c in chase.acting(t):
+            if not c.hidden and any(each.who == c.id for each in runners):
+                state.change_route(t, 0, roller=c.id)
+        t.update_scene(chase)._seat_newcomers(t).rolled(t)
+
+    def _check_breakout(
+        self, t: AnyTable, fight: InitiativeFight, targets: Sequence[Runner], pursuers: Sequence[Runner]
+    ) -> None:
+        """All pursuers start level, so the fastest stands for the lead."""
+        fleeing = {who for each in targets for who in each.crew}
+        its_turn = not fight.initiative.begun or fleeing.intersection(fight.initiative.current)
+        t.require(its_turn, "EG-42", "A chase breaks out of a fight only as a target's turn begins.")
+        least_ft = BREAKOUT_SPEEDS * max(state.speed_ft(t, x) or 0 for x in pursuers if not mover(t, x).hidden)
+        t.require(self.gap_ft >= least_ft, "EG-42", f"To break away takes twice the lead's speed: {least_ft} ft.")
+
+
+class StartFootChase(StartingChase, frozen=True, kw_only=True):
+    """On foot or mounted. For a rider, name the mount here, and seat them with Edit once it has begun."""
+
+    targets: Annotated[Several, Meta(min_length=1), about("Who flees")]
+    pursuers: Annotated[Several, Meta(min_length=1), about("Who pursues")]
+    tireless: state.Tireless = False
+
+    def run(self, t: AnyTable) -> None:
+        targets = [Runner(who=who, role="target", position_ft=self.gap_ft) for who in self.targets]
+        self.start(t, targets, [Runner(who=who, role="pursuer") for who in self.pursuers], tireless=self.tireless)
+
+
+class StartVehicleChase(StartingChase, frozen=True, kw_only=True):
+    """One vehicle after another. The book gives no control speeds, so enter yours. More can join once it has begun."""
+
+    target: Annotated[Who, about("Who drives away")]
+    target_speed_ft: Annotated[Feet, about("Their control speed (ft)")]
+    pursuer: Annotated[Who, about("Who drives after them")]
+    pursuer_speed_ft: Annotated[Feet, about("Pursuer's control speed (ft)")]
+    target_passengers: Annotated[Several, about("Fleeing passengers")] = ()
+    pursuer_passengers: Annotated[Several, about("Pursuing passengers")] = ()
+    target_vehicle: Annotated[VehicleName, about("Fleeing vehicle's name")] = ""
+    pursuer_vehicle: Annotated[VehicleName, about("Pursuing vehicle's name")] = ""
+    grit_save: state.GritSave = "wisdom"
+
+    def run(self, t: AnyTable) -> None:
+        target = Runner(
+            who=self.target,
+            role="target",
+            position_ft=self.gap_ft,
+            passengers=self.target_passengers,
+            control_speed_ft=self.target_speed_ft,
+            vehicle=tidied(self.target_vehicle),
+        )
+        pursuer = Runner(
+            who=self.pursuer,
+            role="pursuer",
+            passengers=self.pursuer_passengers,
+            control_speed_ft=self.pursuer_speed_ft,
+            vehicle=tidied(self.pursuer_vehicle),
+        )
+        self.start(t, [target], [pursuer], grit_save=self.grit_save)

@@ -1,0 +1,236 @@
+"""Who is where in a chase, and what follows from that. `scene.Chase` adds its turns and its face."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, ClassVar, Literal
+
+from msgspec.structs import replace
+
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.refusals import Refusal
+from rules.core.table import AnyTable
+from rules.core.values import Value, Word, about
+from rules.d20 import effects, numbers
+from rules.d20.fight import InitiativeFight, Spent
+from rules.d20.order import Order, Slot
+from rules.d20.rolls import Edge
+from rules.d20.sheet import Creature
+
+CATCH_FT = 5  # EG-G19
+FREE_DASHES = 3
+MAX_RUNNERS = 40
+DRIVING = "driving"  # in the data of the conditions that tell on a vehicle as well as on legs
+DETOUR_FT = "detour_ft"
+
+Role = Literal["target", "pursuer"]
+Terrain = Annotated[Literal["street", "wilderness"], about("Through")]
+Timing = Annotated[
+    Literal["same_order", "chase_first", "chase_last"], about("Turns", "Against the turns of those not in the chase.")
+]
+Tireless = Annotated[bool, about("No Dash limit on foot", "EG-G15.")]
+GritSave = Annotated[Literal["wisdom", "constitution"], about("Grit in a vehicle is saved with", "EG-G18.")]
+
+
+class Runner(Value, frozen=True, kw_only=True):
+    """One piece on the track: someone on foot, a mount with its riders, or a vehicle with all aboard."""
+
+    who: str  # on whose turn it moves: the operator of a vehicle, or the mount
+    role: Role
+    position_ft: int = 0
+    route: int = 0
+    passengers: tuple[str, ...] = ()
+    control_speed_ft: int | None = None  # None on foot
+    vehicle: str = ""
+    body: str = ""  # the combatant that takes the vehicle's hits
+    training: str = ""
+    pathfinder: bool = False
+    dashes: int = 0
+    rough_ft: int = 0  # what difficult terrain takes from its next move
+    held: bool = False  # it has moved as far as it means to on this turn
+    warned: bool = False  # EG-46
+    shaken: bool = False  # EG-45, EG-47
+    out_of_sight: bool = False
+    news: str = ""  # this turn's complication
+    outcome: Literal["", "stopped", "escaped", "caught"] = ""
+
+    @property
+    def driven(self) -> bool:
+        return self.control_speed_ft is not None
+
+    @property
+    def crew(self) -> tuple[str, ...]:
+        return (self.who, *self.passengers)
+
+
+class Route(Value, frozen=True, kw_only=True):
+    """EG-56: one group of targets and their pursuers."""
+
+    terrain: Terrain = "street"
+    hiding_places: Literal["plenty", "some", "few"] = "some"
+    bustle: Literal["crowded", "usual", "empty"] = "usual"
+    edge: Edge = "normal"
+    roller: str = ""  # the last to take a turn, whose complication strikes the next
+    stray: bool = False  # EG-53: a creature has given chase, and the GM has yet to pick it
+
+
+class ChaseOrder(Order, frozen=True):
+    """Initiative in blocks, the lowest first (EG-42, EG-56)."""
+
+    blocks: dict[str, int] = {}
+    outsiders: int = 0
+
+    def ranked(self) -> list[Slot]:
+        placed = [(self.blocks.get(slot.who, self.outsiders), slot) for slot in super().ranked()]
+        return [replace(slot, team=f"{slot.team}:{at}") for at, slot in sorted(placed, key=lambda each: each[0])]
+
+
+class ChaseState(InitiativeFight, frozen=True, kw_only=True):
+    initiative: ChaseOrder = ChaseOrder()
+    runners: tuple[Runner, ...] = ()
+    routes: tuple[Route, ...] = (Route(),)
+    timing: Timing = "same_order"
+    tireless: Tireless = False
+    grit_save: GritSave = "wisdom"
+    fight_title: str = ""  # of the fight that it broke out of
+
+    noun: ClassVar[str] = "chase"
+
+    def runner(self, who: str) -> Runner | None:
+        """The piece, still in the chase, that `who` is or rides."""
+        return next((each for each in self.runners if who in each.crew and not each.outcome), None)
+
+    def side(self, look: AnyLook, route: int, role: Role) -> list[Runner]:
+        """Those going on in plain view. A hidden one has no part in what the table sees worked out."""
+        return [
+            each
+            for each in self.runners
+            if (each.route, each.role, each.outcome) == (route, role, "")
+            and not mover(look, each).hidden
+            and any(c.active for c in aboard(look, each))
+        ]
+
+    def lead(self, look: AnyLook, route: int) -> Runner | None:
+        """EG-41: the pursuer nearest to a target. A tie goes to the one entered first."""
+        return min(self.side(look, route, "pursuer"), key=lambda each: self.gap_ft(look, each) or 0, default=None)
+
+    def nearest(self, look: AnyLook, runner: Runner) -> Runner | None:
+        others = self.side(look, runner.route, "pursuer" if runner.role == "target" else "target")
+        return min(others, key=lambda each: apart_ft(each, runner), default=None)
+
+    def gap_ft(self, look: AnyLook, runner: Runner) -> int | None:
+        other = self.nearest(look, runner)
+        return apart_ft(other, runner) if other else None
+
+    def is_on(self, look: AnyLook, route: int) -> bool:
+        """EG-48: whether both sides are still going. One who was hidden after the table saw them still counts."""
+        going = {
+            each.role
+            for each in self.runners
+            if each.route == route
+            and not each.outcome
+            and any(
+                c.active and (c.seen or not c.hidden) for who in each.crew if (c := look.get(who)) and not c.parked_in
+            )
+        }
+        return len(going) == 2
+
+    def is_over(self, look: AnyLook) -> bool:
+        return not any(self.is_on(look, route) for route in range(len(self.routes)))
+
+    def moves_left_ft(self, look: AnyLook, runner: Runner) -> int | None:
+        """This turn's movement that is not yet used, before difficult terrain and standing up."""
+        speed, used = speed_ft(look, runner), self.spent.get(runner.who, Spent())
+        return None if speed is None else max(0, speed * (1 + used.dashes) - used.moved_ft)
+
+    def free_dashes(self, look: AnyLook, runner: Runner) -> int | None:
+        """EG-45, EG-G15, EG-G16: how many are left, if the score that they depend on has been entered."""
+        score = mover(look, runner).stats.get(stamina(runner))
+        return None if score is None else max(0, FREE_DASHES + numbers.modifier(score) - runner.dashes)
+
+
+class ChaseDue(Command, frozen=True, kw_only=True):
+    """Something that a chase has made due. It lapses with the chase."""
+
+    scene: Word
+
+
+def stamina(runner: Runner) -> str:
+    return "wisdom" if runner.driven else "constitution"
+
+
+def apart_ft(one: Runner, other: Runner) -> int:
+    return abs(one.position_ft - other.position_ft)
+
+
+def mover(look: AnyLook, runner: Runner) -> Creature:
+    return next(c for c in look.state.combatants if c.id == runner.who)
+
+
+def aboard(look: AnyLook, runner: Runner) -> list[Creature]:
+    """Whoever moves it, then the passengers in plain view."""
+    riders = (c for c in look.everyone if c.id in runner.passengers and not c.hidden and not c.away)
+    return [mover(look, runner), *riders]
+
+
+def label(look: AnyLook, runner: Runner) -> str:
+    return runner.vehicle or mover(look, runner).name
+
+
+def speed_ft(look: AnyLook, runner: Runner) -> int | None:
+    """As conditions and a detour leave it. None if it has not been entered."""
+    c = effects.openly(look, mover(look, runner))
+    base_ft = runner.control_speed_ft if runner.driven else c.stats.get("speed")
+    if base_ft is None:
+        return None
+    if runner.driven:
+        body = look.get(runner.body)
+        if effects.has(look, c, "incapacitated") or (body and body.status != "up"):
+            return 0
+        c = replace(c, conditions=tuple(each for each in c.conditions if DRIVING in each.data))
+    return effects.speed_ft(look, c, base_ft + sum(each.data.get(DETOUR_FT, 0) for each in c.conditions))
+
+
+def vehicle_trial(look: AnyLook, runner: Runner) -> numbers.Trial:
+    """EG-4: Dexterity, with the proficiency named for this vehicle, or else any that has "vehicle" in its name."""
+    sheet = mover(look, runner).sheet
+    known = (name for name in (*sheet.expertise, *sheet.skills, *sheet.bonuses) if "vehicle" in name.casefold())
+    return numbers.Trial("check", "dexterity", runner.training or next(known, "Vehicles"))
+
+
+def running(look: AnyLook) -> ChaseState:
+    chase = look.focused(ChaseState)
+    if chase is None:
+        raise Refusal("There is no chase on. Start one, or resume it.", "no_fight")
+    return chase
+
+
+def taking_part(look: AnyLook, who: str) -> tuple[Creature, Runner]:
+    c = look.find(who)
+    runner = running(look).runner(c.id)
+    if runner is None:
+        raise Refusal(f"{c.name} is not in the chase.")
+    return c, runner
+
+
+def line_up(t: AnyTable, chase: ChaseState, runners: Iterable[Runner]) -> ChaseState:
+    """Stores the runners, and puts their turns in their blocks."""
+    chase, runners = t.update_scene(chase), tuple(runners)
+    blocks = {who: each.route for each in runners for who in each.crew}
+    outsiders = {"same_order": 0, "chase_first": len(chase.routes), "chase_last": -1}[chase.timing]
+    return t.update_scene(
+        chase, runners=runners, initiative=replace(chase.initiative, blocks=blocks, outsiders=outsiders)
+    )
+
+
+def change(t: AnyTable, runner: Runner, **fields: Any) -> Runner:
+    """Changes a runner of the chase in focus, and gives it as it now stands."""
+    chase = running(t)
+    new = replace(next(each for each in chase.runners if each.who == runner.who), **fields)
+    line_up(t, chase, (new if each.who == runner.who else each for each in chase.runners))
+    return new
+
+
+def change_route(t: AnyTable, route: int, **fields: Any) -> None:
+    chase = running(t)
+    routes = tuple(replace(each, **fields) if at == route else each for at, each in enumerate(chase.routes))
+    t.update_scene(chase, routes=routes)

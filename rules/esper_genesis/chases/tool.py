@@ -1,0 +1,53 @@
+"""Chases as a tool that a campaign switches on."""
+
+from collections.abc import Iterator
+
+from rules.core.blocks import Offer
+from rules.core.look import AnyLook
+from rules.core.state import Anyone
+from rules.core.tools import Tool
+from rules.esper_genesis.chases import combat, complications, endings, moves, panel, roster, start
+from rules.esper_genesis.chases.scene import Chase
+
+_ON_FOOT = ("targets", "pursuers", "gap_ft", "terrain", "title", "timing", "tireless")
+_BY_VEHICLE = (
+    *("target", "target_passengers", "target_speed_ft", "pursuer", "pursuer_passengers", "pursuer_speed_ft"),
+    *("gap_ft", "terrain", "target_vehicle", "pursuer_vehicle", "title", "timing", "grit_save"),
+)
+
+
+def _offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
+    chase = look.focused(Chase)
+    if chase is None and c is None and look.viewer.gm:
+        yield start.StartFootChase.form("Chase on foot", fields=_ON_FOOT)
+        yield start.StartVehicleChase.form("Chase by vehicle", fields=_BY_VEHICLE)
+    if chase is None or c is None:
+        return
+    runner = chase.runner(c.id)
+    yield from panel.turn_offers(look, chase, c)
+    if runner and runner.who == c.id:
+        yield endings.LeaveChase.offer("Stop and leave the chase", who=c.id)
+    if look.viewer.gm and runner:
+        yield roster.EditChaseRunner.form("Edit place in the chase", who=c.id)
+    if look.viewer.gm and (runner is None or runner.who != c.id) and not c.sheet.inanimate:
+        yield roster.JoinChase.form("Go on alone" if runner else "Join the chase", who=c.id)
+
+
+TOOLS = (
+    Tool(
+        "chases",
+        "Chases",
+        "On foot or by vehicle: distances, dashes, complications and escapes. Next steps the chase.",
+        (
+            *(start.StartFootChase, start.StartVehicleChase),
+            *(roster.JoinChase, roster.EditChaseRunner, roster.AdjustChase, roster.SplitChase),
+            *(moves.RunInChase, moves.DashInChase, moves.TakeChaseDetour, moves.KeepChaseLookout),
+            *(moves.HitChaseVehicle, moves.RecoverFromChase),
+            *(complications.RollChaseComplication, complications.FaceChaseComplication),
+            *(endings.TryChaseEscape, endings.MarkChaseSight, endings.LeaveChase, endings.FightAfterChase),
+            *(combat.Attack, combat.SufferEffect, combat.Act, combat.Move),
+        ),
+        (Chase,),
+        _offers,
+    ),
+)

@@ -1,0 +1,280 @@
+"""Talking to someone: their attitude, what a request gets, and reading or swaying them (EG-27 to EG-29)."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, ClassVar, Literal, get_args
+
+from msgspec import UNSET, Meta, UnsetType
+
+from rules.core import labels
+from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, ResultBlock, Row
+from rules.core.command import Command
+from rules.core.dice import parse
+from rules.core.events import Veiled
+from rules.core.look import AnyLook
+from rules.core.scenes import Scene
+from rules.core.state import Anyone
+from rules.core.table import AnyTable
+from rules.core.tools import Tool
+from rules.core.turns import End
+from rules.core.values import Line, Name, about
+from rules.d20 import numbers, rolls
+from rules.d20.numbers import Trial
+from rules.d20.ruleset import Mark
+from rules.esper_genesis.travel import crew
+
+Attitude = Literal["hostile", "indifferent", "friendly"]
+Approach = Literal["Persuasion", "Deception", "Intimidation"]
+ATTITUDES: tuple[Attitude, ...] = get_args(Attitude)
+APPROACHES: tuple[Approach, ...] = get_args(Approach)
+
+# EG-27. Each attitude reaches three of these in a row, at DC 0, 10 and 20.
+REACTIONS = (
+    "Opposes, even at risk",
+    "Neither helps nor harms",  # EG-G10
+    "Helps if there is no risk",
+    "Helps at small risk",
+    "Helps at serious risk",
+)
+REQUEST_DCS = (0, 10, 20)
+BAD_FAILURE = -5  # EG-G11
+
+DC = Annotated[int, Meta(ge=0, le=50)]
+Trait = Annotated[Line, about("An ideal, bond or flaw", "Secret until someone reads them.")]
+InsightDC = Annotated[DC, about("DC to read them")]
+Evasion = Annotated[
+    Annotated[int, Meta(ge=-20, le=50)] | None,
+    about("Deception bonus, if evasive", "They then roll in secret, in place of that DC."),
+]
+
+
+class Parley(Scene, frozen=True, kw_only=True):
+    """It holds a name and no combatant, so that it serves for a shopkeeper who has no sheet."""
+
+    attitude: Attitude
+    trait: str = ""
+    insight_dc: int = 15
+    deception: int | None = None
+    attitude_known: bool = False
+    trait_known: bool = False
+    tried: tuple[Approach, ...] = ()
+    indifferent_dc: int = 15
+    hostile_dc: int = 20
+    result: ResultBlock | None = None
+
+    noun: ClassVar[str] = "conversation"
+    takes_focus: ClassVar[bool] = False
+
+    @property
+    def ladder(self) -> list[tuple[int, str]]:
+        return list(zip(REQUEST_DCS, REACTIONS[ATTITUDES.index(self.attitude) :], strict=False))
+
+    @property
+    def shift_dc(self) -> int:
+        return self.hostile_dc if self.attitude == "hostile" else self.indifferent_dc
+
+    def open_to(self, look: AnyLook) -> bool:
+        return look.viewer.gm or self.attitude_known
+
+    def shift(self, t: AnyTable, steps: int) -> bool:
+        """Says whether there was room to move."""
+        new = ATTITUDES[max(0, min(len(ATTITUDES) - 1, ATTITUDES.index(self.attitude) + steps))]
+        if new != self.attitude:
+            t.update_scene(self, attitude=new)
+            t.say(f"{self.title} is now {new}.", secret=not self.attitude_known)
+        return new != self.attitude
+
+    def closing(self, t: AnyTable) -> None:
+        t.say(f"The talk with {self.title} ends.")
+
+    def face(self, look: AnyLook) -> Face:
+        gm, scene = look.viewer.gm, self.id
+        blocks: list[AnyBlock] = [self.result] if self.result else []
+        blocks.append(ListBlock("", tuple(self._rows(look))))
+        if self.open_to(look):
+            rows = (
+                Row(text, f"DC {dc}", offers=(SettleRequest.offer("No roll", scene=scene, dc=dc),) * gm)
+                for dc, text in self.ladder
+            )
+            blocks.append(ListBlock("A request can get", tuple(rows)))
+        offers = (AdjustParley.form("Adjust", scene=scene), End.offer("End the talk", scene=scene))
+        return Face(tuple(blocks), self.attitude.capitalize() if self.attitude_known else "Talking", offers * gm)
+
+    def _rows(self, look: AnyLook) -> Iterator[Row]:
+        gm, place = look.viewer.gm, ATTITUDES.index(self.attitude)
+        offers = [
+            SetAttitude.offer(label, scene=self.id, attitude=ATTITUDES[to])
+            for label, to in (("Worse", place - 1), ("Better", place + 1))
+            if gm and 0 <= to < len(ATTITUDES)
+        ]
+        if not (self.attitude_known and self.trait_known):
+            offers[:0] = ReadCreature.offers(look, "Read them", _insight(look), scene=self.id)
+        if self.open_to(look):
+            text = self.attitude.capitalize() + ", in secret" * (not self.attitude_known)
+            yield Row("Attitude", text, ("bad", "warn", "good")[place], tuple(offers))
+        else:
+            yield Row("Attitude", "Unknown", offers=tuple(offers))
+        if self.trait and (gm or self.trait_known):
+            yield Row(self.trait, "" if self.trait_known else "In secret", "plain" if self.trait_known else "dim")
+        yield Row("Make a request", offers=self._approaches(look, MakeRequest))
+        if not (self.open_to(look) and self.attitude == "friendly"):
+            terms = [f"DC {self.shift_dc}"] * self.open_to(look) + [f"{each} tried" for each in self.tried]
+            yield Row("Win them over", ", ".join(terms), offers=self._approaches(look, SwayAttitude))
+
+    def _approaches(self, look: AnyLook, kind: type["Appeal"]) -> tuple[Offer, ...]:
+        return tuple(
+            offer
+            for each in APPROACHES
+            for offer in kind.offers(look, each, _charisma(look, each), scene=self.id, skill=each)
+        )
+
+
+def _charisma(look: AnyLook, skill: str) -> Trial:
+    return numbers.trial_named(look, skill, "charisma")
+
+
+def _insight(look: AnyLook) -> Trial:
+    return numbers.trial_named(look, "Insight", "wisdom")
+
+
+class StartParley(Command, frozen=True):
+    """The table sees the name. The attitude is yours alone until someone reads them."""
+
+    title: Annotated[Name, about("Talking to")]
+    attitude: Attitude = "indifferent"
+    attitude_known: Annotated[bool, about("It is plain to see")] = False
+    trait: Trait = ""
+    insight_dc: InsightDC = 15
+    deception: Evasion = None
+
+    def run(self, t: AnyTable) -> None:
+        terms = {name: getattr(self, name) for name in ("attitude", "attitude_known", "insight_dc", "deception")}
+        parley = Parley(id=t.new_id(), title=labels.tidy(self.title), trait=self.trait.strip(), **terms)
+        mood = f", who is {self.attitude}"
+        t.say(f"A talk with {crew.begin(t, TOOL.id, parley).title}", mood if self.attitude_known else Veiled(mood), ".")
+
+
+class Appeal(crew.CrewCheck, frozen=True, kw_only=True):
+    skill: Approach = "Persuasion"
+
+    def trial(self, t: AnyTable) -> Trial:
+        return _charisma(t, self.skill)
+
+
+class MakeRequest(Appeal, frozen=True, kw_only=True):
+    """The reaction is the best that the total reaches. What others say may give advantage or disadvantage."""
+
+    def run(self, t: AnyTable) -> None:
+        parley = t.scene(Parley, self.scene)
+        result = self.roll(t, f"a request of {parley.title}")
+        total = 0 if result.attempt.doomed else max(0, result.total)
+        dc, reaction = [each for each in parley.ladder if each[0] <= total][-1]
+        asked = f" asks {parley.title}, {result.attempt.trial}"
+        t.say(result.attempt.c, asked, result.told(t), f": {reaction.lower()}.")
+        t.update_scene(parley, result=crew.shown(t, result, "request", reaction, "Helps" in reaction or dc))
+
+
+class SettleRequest(crew.OnScene, frozen=True, kw_only=True):
+    """Gives the reaction at this DC, with no roll."""
+
+    dc: Literal[0, 10, 20]
+
+    def run(self, t: AnyTable) -> None:
+        parley = t.scene(Parley, self.scene)
+        reaction = dict(parley.ladder)[self.dc]
+        t.update_scene(parley, result=ResultBlock(parley.title, "", reaction))
+        t.say(f"{parley.title}, with no roll: {reaction.lower()}.")
+
+
+class ReadCreature(crew.CrewCheck, frozen=True, kw_only=True):
+    """Wisdom (Insight). Success reveals their attitude and an ideal, bond or flaw."""
+
+    def trial(self, t: AnyTable) -> Trial:
+        return _insight(t)
+
+    def known_dc(self, t: AnyTable) -> int | None:
+        parley = t.scene(Parley, self.scene)
+        return parley.insight_dc if t.viewer.gm and parley.deception is None else None
+
+    def run(self, t: AnyTable) -> None:
+        parley = t.scene(Parley, self.scene)
+        result, dc = self.roll(t, f"reading {parley.title}"), parley.insight_dc
+        if parley.deception is not None:
+            dice = parse("1d20").plus(parley.deception)
+            evasion = t.roll("deception", dice, None, f"{parley.title}: Deception", total_ok=True)
+            t.say(f"{parley.title} is evasive: Deception {evasion}.", secret=True)
+            dc = evasion.total + 1  # a contest, in which a tie changes nothing
+        verdict = rolls.judge(t, result, dc, f"reading {parley.title}", hide_dc=True)
+        if verdict:
+            t.update_scene(parley, attitude_known=True, trait_known=True)
+            t.say(f"{parley.title} is {parley.attitude}. {parley.trait or 'The GM tells an ideal, bond or flaw.'}")
+        word = parley.attitude.capitalize() if verdict else "Hard to read"
+        t.update_scene(parley, result=crew.shown(t, result, "Insight", word, verdict))
+
+
+class SwayAttitude(Appeal, frozen=True, kw_only=True):
+    """Success is one step better, and failing by 5 or more one worse. The same approach again has disadvantage."""
+
+    def edges(self, t: AnyTable, c: Anyone) -> Iterable[Mark]:
+        return rolls.edge("disadvantage", "tried before") * (self.skill in t.scene(Parley, self.scene).tried)
+
+    def known_dc(self, t: AnyTable) -> int | None:
+        parley = t.scene(Parley, self.scene)
+        return parley.shift_dc if parley.open_to(t) else None
+
+    def run(self, t: AnyTable) -> None:
+        parley = t.scene(Parley, self.scene)
+        known, why = parley.attitude_known, f"winning over {parley.title}"
+        t.require(not known or parley.attitude != "friendly", "EG-G11", f"{parley.title} is friendly already.")
+        verdict = rolls.judge(t, self.roll(t, why), parley.shift_dc, why, hide_dc=not known)
+        steps = 1 if verdict else -(verdict.margin <= BAD_FAILURE)
+        parley.shift(t, steps)
+        # The word goes by the roll, for one that went by the outcome would betray an attitude at its limit.
+        result = crew.shown(t, verdict.result, self.skill, ("Unmoved", "Warms", "Bristles")[steps], verdict)
+        t.update_scene(parley, tried=tuple(dict.fromkeys((*parley.tried, self.skill))), result=result)
+
+
+class SetAttitude(crew.OnScene, frozen=True, kw_only=True):
+    """Shifts the attitude with no roll."""
+
+    attitude: Attitude
+
+    def run(self, t: AnyTable) -> None:
+        parley = t.scene(Parley, self.scene)
+        steps = ATTITUDES.index(self.attitude) - ATTITUDES.index(parley.attitude)
+        t.require(steps, "", f"{parley.title} is {self.attitude} already.")
+        parley.shift(t, steps)
+
+
+class AdjustParley(crew.Adjusting, frozen=True, kw_only=True):
+    """Changes only what it carries."""
+
+    attitude_known: Annotated[bool, about("The party knows the attitude")] | UnsetType = UNSET
+    trait: Trait | UnsetType = UNSET
+    trait_known: Annotated[bool, about("The party knows that")] | UnsetType = UNSET
+    insight_dc: InsightDC | UnsetType = UNSET
+    deception: Evasion | UnsetType = UNSET
+    tried: Annotated[tuple[Approach, ...], Meta(max_length=3), about("Approaches tried")] | UnsetType = UNSET
+    indifferent_dc: Annotated[DC, about("DC to win over the indifferent", "EG-G11.")] | UnsetType = UNSET
+    hostile_dc: Annotated[DC, about("DC to win over the hostile")] | UnsetType = UNSET
+
+    adjusts: ClassVar[type[Scene]] = Parley
+
+
+def _offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
+    if look.viewer.gm and c is None:
+        yield StartParley.form("Talk to someone")
+    elif look.viewer.gm and c and c.side != "party" and not (c.hidden or c.sheet.inanimate):
+        attitude, fields = "hostile" if c.side == "foe" else "friendly", ("attitude", "attitude_known", "trait")
+        yield StartParley.form("Talk", title=c.name, attitude=attitude, fields=(*fields, "insight_dc"))
+        if (bonus := numbers.known_bonus(look, c, _charisma(look, "Deception"))) is not None:
+            yield StartParley.form("Talk, evasively", title=c.name, attitude=attitude, deception=bonus, fields=fields)
+
+
+TOOL = Tool(
+    "reactions",
+    "Reactions",
+    "Attitudes, requests, and reading or winning over whoever the party talks to.",
+    (StartParley, MakeRequest, SettleRequest, ReadCreature, SwayAttitude, SetAttitude, AdjustParley),
+    (Parley,),
+    _offers,
+)

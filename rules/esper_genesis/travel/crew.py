@@ -1,0 +1,123 @@
+"""What the scenes of travel and talk share: who takes part, their checks, and the GM's corrections."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated, Any, ClassVar, TypeVar
+
+from rules.core import odds
+from rules.core.blocks import Fact, Offer, ResultBlock
+from rules.core.command import Choice, Command
+from rules.core.look import AnyLook
+from rules.core.patches import given
+from rules.core.refusals import Refusal
+from rules.core.scenes import Scene, open_scene
+from rules.core.state import Anyone, Draft
+from rules.core.table import AnyTable
+from rules.core.values import Who, Word, about
+from rules.d20 import effects, numbers, rolls
+from rules.d20.numbers import Trial
+from rules.d20.ruleset import Mark
+
+T = TypeVar("T", bound=Scene)
+
+
+def party(look: AnyLook) -> list[Anyone]:
+    """The hidden are left out for every viewer, or the party's pace would betray them."""
+    present = (c for c in look.everyone if c.side == "party" and not (c.hidden or c.away))
+    return [c for c in present if c.status != "dead" and not c.sheet.inanimate]
+
+
+def begin(t: AnyTable, tool: str, scene: T) -> T:
+    """Opens a scene and switches its tool on, without which its panel would be out of sight."""
+    if tool not in t.state.tools:
+        t.change(tools=(*t.state.tools, tool))
+    t.made.append(open_scene(t, scene).id)
+    return scene
+
+
+class OnScene(Command, frozen=True, kw_only=True):
+    scene: Annotated[Word, about("Scene", "Its id. By default the one in focus, or the latest.")] = ""
+
+
+class Adjusting(OnScene, frozen=True, kw_only=True):
+    """Sets the fields of a scene of the kind `adjusts` that have the same names as those it carries."""
+
+    adjusts: ClassVar[type[Scene]]
+    patch: ClassVar[bool] = True
+
+    @classmethod
+    def own_fields(cls) -> list[str]:
+        return [name for name in cls.__struct_fields__ if name in cls.adjusts.__struct_fields__]
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        scene = look.scene(cls.adjusts, draft.get("scene", ""))
+        return {name: getattr(scene, name) for name in cls.own_fields()}
+
+    def run(self, t: AnyTable) -> None:
+        changes = {name: value for name, value in given(self).items() if name in self.own_fields()}
+        scene = t.update_scene(t.scene(self.adjusts, self.scene), **changes)
+        t.say(f"{scene.title} is adjusted: {', '.join(changes).replace('_', ' ') or 'no change'}.", secret=True)
+
+
+class CrewCheck(OnScene, frozen=True, kw_only=True):
+    """A check that one character makes in a scene, for the whole table to see."""
+
+    who: Who
+    edge: rolls.Edge = "normal"
+
+    by_seat: ClassVar[bool] = True
+
+    @classmethod
+    def offers(cls, look: AnyLook, label: str, trial: Trial, **draft: Any) -> Iterator[Offer]:
+        """One tap for a player. The GM gets a form, with whoever is best at `trial` already picked."""
+        able = [c for c in party(look) if c.active and look.owns(c)]
+        if look.viewer.gm:
+            best = max(able, key=lambda c: numbers.known_bonus(look, c, trial) or 0, default=None)
+            yield cls.form(label, fields=("who", "edge"), **draft, **({"who": best.id} if best else {}))
+            return
+        for c in able:
+            yield cls.offer(f"{c.name}: {label}" if len(able) > 1 else label, who=c.id, **draft)
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        if source == "combatants":
+            return [Choice(c.id, c.name) for c in look.cast if c.side != "foe" and not c.hidden]
+        return super().choices_for(look, source, draft)
+
+    def trial(self, t: AnyTable) -> Trial:
+        raise NotImplementedError
+
+    def edges(self, t: AnyTable, c: Anyone) -> Iterable[Mark]:
+        return ()
+
+    def known_dc(self, t: AnyTable) -> int | None:
+        """The DC, if there is one that the viewer may know."""
+        return None
+
+    def attempt(self, t: AnyTable) -> rolls.Attempt:
+        c = t.find(self.who)
+        if c.hidden:
+            raise Refusal(f"{c.name} is hidden, and the whole table would see this. Reveal them first.")
+        t.require(c.active, "", f"{c.name} is in no state to do that.")
+        return rolls.attempt(t, c, self.trial(t), (*rolls.edge(self.edge), *self.edges(t, c)))
+
+    def roll(self, t: AnyTable, why: str) -> rolls.Result:
+        attempt = self.attempt(t)
+        return rolls.roll(t, f"check:{attempt.c.id}", attempt, f"{attempt.trial} ({why})")
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        whole, dc = self.attempt(t), self.known_dc(t)
+        edges = tuple(mark for mark in whole.edges if t.viewer.gm or not mark.secret)
+        attempt = rolls.Attempt(effects.openly(t, whole.c), whole.trial, whole.bonus, edges)
+        chance = [] if dc is None else [Fact("Chance", odds.percent(attempt.chance(t, dc)))]
+        return [*chance, Fact("Roll", str(attempt.dice))]
+
+
+def intelligence(look: AnyLook, skill: str) -> Trial:
+    return numbers.trial_named(look, skill, "intelligence")
+
+
+def shown(t: AnyTable, result: rolls.Result, about: str, verdict: str, good: object) -> ResultBlock:
+    c = result.attempt.c
+    figure = str(result.total) if t.is_open(c) and not result.attempt.doomed else ""
+    return ResultBlock(f"{c.name}: {about}", figure, verdict, "good" if good else "bad")

@@ -1,0 +1,64 @@
+"""Days on the game clock: sixteen hours awake, then a long rest, so that whatever follows a rest falls due."""
+
+from typing import Annotated
+
+from rules.core.campaign import skip_time
+from rules.core.clock import DAY_S, HOUR_S
+from rules.core.command import Command
+from rules.core.fight import Fight
+from rules.core.look import AnyLook
+from rules.core.refusals import Refusal
+from rules.core.table import AnyTable
+from rules.core.values import about
+from rules.d20.rests import LONG_REST_S, LongRest
+
+WORKING_DAY_S = 8 * HOUR_S
+Rest = Annotated[bool, about("Take a long rest")]
+
+
+def now_s(look: AnyLook) -> int:
+    return max(look.state.clock_s, look.state.clock_goal_s)
+
+
+def is_held(look: AnyLook) -> bool:
+    return any(owed.holds_clock for owed in look.state.owed)
+
+
+def require_free(t: AnyTable) -> None:
+    t.require(not t.focused(Fight), "", "That takes too long for a fight. End it first.")
+    t.require(not is_held(t), "", "The clock is waiting for a roll. Answer or waive it first.")
+
+
+def step(t: AnyTable, scene_id: str, command: Command) -> None:
+    """For Next, which never fails, and must not heap up days behind a roll that is owed."""
+    if is_held(t) or any(owed.command.get("scene") == scene_id for owed in t.state.owed):
+        t.say("The party waits for what is owed.", lead=True)
+    else:
+        t.queue(command)
+
+
+def end_day(t: AnyTable, began_s: int, *, rest: bool = True) -> int:
+    """Passes what is left of the day that began then, and its night. Gives the time of the next morning."""
+    evening_s = max(now_s(t), began_s + DAY_S - LONG_REST_S)
+    t.after(evening_s - t.state.clock_s, PassTheNight(rest))
+    skip_time(t, evening_s - now_s(t))
+    return evening_s + LONG_REST_S
+
+
+def spend_day(t: AnyTable) -> int:
+    require_free(t)
+    return end_day(t, now_s(t))
+
+
+class PassTheNight(Command, frozen=True):
+    """Eight hours, as a long rest for those who can take one."""
+
+    rest: Rest = True
+
+    def run(self, t: AnyTable) -> None:
+        if self.rest:
+            try:
+                return t.game.command(LongRest)().run(t)
+            except Refusal as refusal:
+                t.say(f"The night brings no long rest. {refusal.message}")
+        return skip_time(t, LONG_REST_S)

@@ -1,0 +1,110 @@
+"""A hexploration as a scene: the map so far, the day, and the move or recon under way."""
+
+from typing import ClassVar, Literal
+
+from rules.core.blocks import Face, ResultBlock
+from rules.core.look import AnyLook, Look
+from rules.core.scenes import Scene
+from rules.core.state import Anyone
+from rules.core.table import AnyTable
+from rules.core.turns import Next
+from rules.core.values import PUBLIC, Value
+from rules.d20 import effects
+from rules.esper_genesis.travel import crew, days, hexes
+from rules.esper_genesis.travel.hexes import WHOLE, Cell, Spot
+
+
+class Task(Value, frozen=True):
+    kind: Literal["travel", "careful", "thorough"]
+    spot: Spot
+    paid: int = 0  # halves
+
+
+class HexExpedition(Scene, frozen=True, kw_only=True):
+    cells: tuple[Cell, ...]
+    here: Spot = (0, 0)
+    day: int = 1
+    morning_s: int = 0
+    spent: int = 0  # halves, today
+    task: Task | None = None
+    encounter: ResultBlock | None = None
+    preparing: bool = False  # the GM's taps on the map edit it
+
+    travellers: tuple[str, ...] = ()  # empty for the whole party
+    riding: bool = False
+    mapped: bool = False
+    per_day: int | None = None
+    dc_shift: int = 0
+    careful_is_safer: bool = False
+    roll_each_activity: bool = False
+
+    noun: ClassVar[str] = "hexploration"
+
+    def cell(self, spot: Spot) -> Cell:
+        return next((each for each in self.cells if each.spot == spot), Cell(*spot))
+
+    def knows(self, cell: Cell) -> bool:
+        return cell.known or (self.mapped and cell.biome is not None)
+
+    def members(self, look: AnyLook) -> list[Anyone]:
+        return [c for c in crew.party(look) if c.id in self.travellers or not self.travellers]
+
+    def pace(self, look: AnyLook) -> tuple[int | None, str]:
+        """EG-21: halves a day, if they can be worked out, and what sets them."""
+        if self.per_day:
+            return WHOLE * self.per_day, "as the GM rules"
+        if self.riding:
+            return hexes.RIDING_HALVES, "by vehicle"
+        members, table = self.members(look), Look(look.game, look.state, PUBLIC)
+        if not members or any("speed" not in c.stats for c in members):
+            return None, "needs everyone's speed" if members else "add the party first"
+        speeds = {c.name: effects.speed_ft(look, effects.openly(table, c), c.stats["speed"]) for c in members}
+        slowest = min(speeds, key=speeds.__getitem__)
+        whose = "" if len(set(speeds.values())) == 1 else f"{slowest}'s "
+        return hexes.halves_a_day(speeds[slowest]), f"at {whose}{speeds[slowest]} ft"
+
+    def left(self, look: AnyLook) -> int | None:
+        halves = self.pace(look)[0]
+        return None if halves is None else max(0, halves - self.spent)
+
+    def base_cost(self, look: AnyLook, cell: Cell) -> int | None:
+        """In halves. None where the GM must say (EG-G7)."""
+        way = hexes.PRESUMES.get(cell.biome or "")
+        able = not way or self.riding or all(way in c.sheet.movement.casefold() for c in self.members(look))
+        cost = cell.cost or (hexes.ACTIVITIES.get(cell.biome or "") if able else None)
+        return cost and WHOLE * cost
+
+    def travel_cost(self, look: AnyLook, cell: Cell) -> int | None:
+        """EG-24: a hex's share of a move, in halves."""
+        base = self.base_cost(look, cell)
+        return base and max(WHOLE, base - WHOLE * (cell.recon == "thorough"))
+
+    def task_cost(self, look: AnyLook, task: Task) -> int | None:
+        """EG-23, EG-24, as far as the table knows."""
+        cell = self.cell(task.spot)
+        if task.kind != "travel":
+            return self.base_cost(look, cell)
+        out, into = self.travel_cost(look, self.cell(self.here)), self.travel_cost(look, cell)
+        return out + into if out and into and self.knows(cell) else None
+
+    def encounter_dc(self, cell: Cell, *, careful: bool = False) -> int:
+        dc = hexes.ENCOUNTER_DCS[cell.biome or "weird"] if cell.encounter_dc is None else cell.encounter_dc
+        return dc + self.dc_shift + 2 * (careful and self.careful_is_safer)
+
+    def advance(self, t: AnyTable, command: Next) -> None:
+        if self.left(t) == 0:
+            days.step(t, self.id, t.game.codec.command({"type": "make_camp", "scene": self.id}))
+        elif self.task:
+            days.step(t, self.id, t.game.codec.command({"type": "press_on", "scene": self.id}))
+        else:
+            t.update_scene(self, encounter=None)
+            t.say("The party has yet to choose: a hex to travel to, a recon, or camp.", lead=True)
+
+    def closing(self, t: AnyTable) -> None:
+        visited = sum(each.visited for each in self.cells)
+        t.say(f"{self.title} ends on day {self.day}, with {visited} {'hex' if visited == 1 else 'hexes'} visited.")
+
+    def face(self, look: AnyLook) -> Face:
+        from rules.esper_genesis.travel.hex_map import face  # it offers the commands, which are built on this scene
+
+        return face(look, self)

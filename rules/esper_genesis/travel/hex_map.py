@@ -1,0 +1,126 @@
+"""How a hexploration is shown. A prepared hex leaves no trace on the players' map until they know it."""
+
+from collections.abc import Iterator
+
+from rules.core.blocks import AnyBlock, Face, Hex, HexMapBlock, ListBlock, MeterBlock, Offer, Row
+from rules.core.look import AnyLook
+from rules.core.turns import End, Start
+from rules.esper_genesis.travel import hexes
+from rules.esper_genesis.travel.expedition import HexExpedition, Task
+from rules.esper_genesis.travel.hexes import WHOLE, Cell, figure
+from rules.esper_genesis.travel.hexploration import (
+    AdjustHexploration,
+    EditHex,
+    MakeCamp,
+    PressOn,
+    ReconHex,
+    SettleHexEncounter,
+    TravelToHex,
+)
+
+
+def face(look: AnyLook, trip: HexExpedition) -> Face:
+    blocks: list[AnyBlock] = [trip.encounter] if trip.encounter else []
+    if trip.encounter and look.viewer.gm:
+        blocks.append(ListBlock("", (_encounter(trip),)))
+    blocks.append(HexMapBlock(tuple(_hex(look, trip, cell) for cell in _in_sight(look, trip))))
+    if trip.task and (cost := trip.task_cost(look, trip.task) or trip.travel_cost(look, trip.cell(trip.here))):
+        blocks.append(_progress(look, trip, trip.task, cost))
+    blocks.append(ListBlock("", tuple(_standing(look, trip))))
+    found = [cell for cell in trip.cells if cell.recon and cell.feature]
+    if found:
+        blocks.append(ListBlock("Found", tuple(Row(cell.feature, _where(trip, cell), "good") for cell in found)))
+    left = trip.left(look)
+    today = "" if left is None else f": {figure(left)} left" if left else ": time to camp"
+    return Face(tuple(blocks), f"Day {trip.day}{today}", tuple(_offers(look, trip)) if look.viewer.gm else ())
+
+
+def _in_sight(look: AnyLook, trip: HexExpedition) -> list[Cell]:
+    cells = {cell.spot: cell for cell in trip.cells if look.viewer.gm or trip.knows(cell)}
+    centres = list(cells) if trip.preparing and look.viewer.gm else [trip.here]
+    spots = {*cells, *(spot for centre in centres for spot in hexes.around(centre))}
+    return [cells.get(spot) or Cell(*spot) for spot in sorted(spots)]
+
+
+def _hex(look: AnyLook, trip: HexExpedition, cell: Cell) -> Hex:
+    way, task = hexes.direction(trip.here, cell.spot), trip.task
+    label = cell.name.replace("Subt", "Sub-t") if cell.biome else ""  # the hyphen lets it wrap inside a hex
+    offer = None
+    if look.viewer.gm and way and not trip.preparing:
+        offer = TravelToHex.offer(f"Travel {way}", scene=trip.id, q=cell.q, r=cell.r)
+    elif look.viewer.gm:
+        offer = EditHex.form("Edit this hex", scene=trip.id, q=cell.q, r=cell.r)
+    if cell.spot == trip.here:
+        return Hex(cell.q, cell.r, label, _doing(look, trip), "here", offer)
+    cost = trip.task_cost(look, Task("travel", cell.spot)) if way else None
+    note = "secret" if cell.biome and not trip.knows(cell) else f"costs {figure(cost)}" if cost else ""
+    if task and task.spot == cell.spot:
+        return Hex(cell.q, cell.r, label, note, "goal", offer)
+    return Hex(cell.q, cell.r, label, note or "scouted" * bool(cell.recon), "explored" if cell.visited else "", offer)
+
+
+def _doing(look: AnyLook, trip: HexExpedition) -> str:
+    """Short enough for a hex: "NE 2/5"."""
+    if trip.task is None:
+        return "scouted" * bool(trip.cell(trip.here).recon)
+    initials = "".join(part[:1] for part in hexes.direction(trip.here, trip.task.spot).upper().split("-"))
+    cost = trip.task_cost(look, trip.task)
+    return f"{initials or 'Recon'} {figure(trip.task.paid)}/{figure(cost) if cost else '?'}"
+
+
+def _progress(look: AnyLook, trip: HexExpedition, task: Task, cost: int) -> MeterBlock:
+    cell, way = trip.cell(task.spot), hexes.direction(trip.here, task.spot)
+    if not way:
+        label = f"{task.kind.capitalize()} recon"
+    elif trip.task_cost(look, task):
+        label = f"{way.capitalize()} to the {cell.name}"
+    else:
+        label = f"{way.capitalize()}, out of this hex"
+    note = "And half an activity" * (task.paid % WHOLE)
+    return MeterBlock(label, min(task.paid, cost) // WHOLE, cost // WHOLE, note, "good", steps=True)
+
+
+def _standing(look: AnyLook, trip: HexExpedition) -> Iterator[Row]:
+    (halves, why), left, here = trip.pace(look), trip.left(look), trip.cell(trip.here)
+    if look.viewer.gm and trip.preparing:
+        yield Row("Tap any hex to give it a biome and features.", tone="warn")
+    elif not trip.task and left != 0:
+        yield Row("Tap a hex next to the party to go there." if look.viewer.gm else "Where to? Tell the GM.", "", "dim")
+    today = f"{figure(left or 0)} of {figure(halves)} left, {why}" if halves else why.capitalize()
+    yield Row("Activities", today, "plain" if left else "warn")
+    cost = trip.travel_cost(look, here)
+    yield Row(here.name, f"{f'{figure(cost)} to leave, ' if cost else ''}encounter DC {trip.encounter_dc(here)}")
+    if look.viewer.gm and here.feature and not here.recon:
+        yield Row("A recon would find", here.feature, "dim")
+
+
+def _where(trip: HexExpedition, cell: Cell) -> str:
+    q, r = cell.q - trip.here[0], cell.r - trip.here[1]
+    away = max(abs(q), abs(r), abs(q + r))
+    return f"{cell.name}, {hexes.direction(trip.here, cell.spot) or (f'{away} hexes off' if away else 'here')}"
+
+
+def _encounter(trip: HexExpedition) -> Row:
+    offers = (
+        SettleHexEncounter.offer("Minutes", scene=trip.id, main=True),
+        SettleHexEncounter.offer("An activity", scene=trip.id, long=True),
+        Start.offer("Fight"),
+    )
+    return Row("It takes", offers=offers)
+
+
+def _offers(look: AnyLook, trip: HexExpedition) -> Iterator[Offer]:
+    left, recon, scene = trip.left(look), trip.cell(trip.here).recon, trip.id
+    if trip.preparing:
+        yield AdjustHexploration.offer("Done preparing", scene=scene, preparing=False, main=True)
+    if trip.task and left != 0:
+        yield PressOn.offer("Press on", scene=scene, main=True)
+    if recon != "thorough" and left != 0:
+        yield ReconHex.offer("Thorough recon", scene=scene, main=not trip.task)
+        yield from [ReconHex.offer("Careful recon", scene=scene, manner="careful")] * (recon is None)
+    yield MakeCamp.offer("Make camp", scene=scene, main=True, hint="Ends the day with a long rest.")
+    yield MakeCamp.offer("Camp with no rest", scene=scene, rest=False)
+    if not trip.preparing:
+        yield AdjustHexploration.offer("Prepare the map", scene=scene, preparing=True)
+    yield AdjustHexploration.form("Adjust", scene=scene, preparing=trip.preparing)
+    yield End.form("End the hexploration", scene=scene, clear="none")

@@ -1,0 +1,286 @@
+"""What the party does in a hexploration (EG-21 to EG-26): move, scout, meet things and camp."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import replace
+
+from rules.core import labels, roll_tables
+from rules.core.blocks import ResultBlock
+from rules.core.campaign import skip_time
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.patches import given
+from rules.core.refusals import Invalid, Refusal
+from rules.core.scenes import Scene
+from rules.core.state import Draft
+from rules.core.table import AnyTable
+from rules.core.values import Line, Name, Several, about
+from rules.esper_genesis.travel import crew, days, hexes
+from rules.esper_genesis.travel.expedition import HexExpedition, Task
+from rules.esper_genesis.travel.hexes import BIOMES, WHOLE, Biome, Cell, Recon, Spot
+
+TOOL_ID = "hexploration"
+MAX_HEXES = 500
+
+Axis = Annotated[int, Meta(ge=-MAX_HEXES, le=MAX_HEXES)]
+Count = Annotated[int, Meta(ge=1, le=24)]
+Riding = Annotated[bool, about("Everyone rides", "Vehicles that suit the terrain, at 20 mph or more.")]
+Mapped = Annotated[bool, about("Mapped from orbit", "The table sees each biome that you enter.")]
+
+
+def _put(t: AnyTable, trip: HexExpedition, cell: Cell) -> HexExpedition:
+    others = [each for each in trip.cells if each.spot != cell.spot]
+    if len(others) >= MAX_HEXES:
+        raise Refusal(f"A map holds at most {MAX_HEXES} hexes. Start another.", "limit")
+    return t.update_scene(trip, cells=tuple(sorted((*others, cell), key=lambda each: each.spot)))
+
+
+def _reveal(t: AnyTable, trip: HexExpedition, spot: Spot) -> HexExpedition:
+    cell, way = trip.cell(spot), hexes.direction(trip.here, spot)
+    if trip.knows(cell):
+        return trip
+    if cell.biome is None:
+        chosen = t.choose(f"biome:{spot[0]},{spot[1]}", BIOMES, None, f"The biome to the {way}")
+        cell = replace(cell, biome=next(each for each in BIOMES if each == chosen))
+    t.say(f"To the {way}: {cell.name}.")
+    return _put(t, trip, replace(cell, known=True))
+
+
+def _price(t: AnyTable, trip: HexExpedition, spot: Spot) -> HexExpedition:
+    """EG-G7: asks the GM for a cost that the book does not give."""
+    cell = trip.cell(spot)
+    if trip.base_cost(t, cell):
+        return trip
+    way = hexes.PRESUMES.get(cell.biome or "")
+    reason = f"Activities for the {cell.name} hex{f', with no {way} speed' if way else ''}"
+    cost = int(t.choose(f"cost:{spot[0]},{spot[1]}", tuple("123456"), None, reason))
+    return _put(t, trip, replace(cell, cost=cost))
+
+
+def _todays(t: AnyTable, trip: HexExpedition) -> tuple[int, int]:
+    """Halves a day, and those left. The GM can force one more activity."""
+    days.require_free(t)
+    if trip.pace(t)[0] is None:
+        t.need(*((c, "speed") for c in trip.members(t)))
+    halves = trip.pace(t)[0]
+    if halves is None:
+        raise Refusal("Nobody is travelling. Add the party, or set the activities a day under Adjust.")
+    t.require(trip.spent < halves, "EG-21", "Today's activities are spent. Make camp.")
+    return halves, halves - trip.spent if trip.spent < halves else WHOLE
+
+
+def _spend(t: AnyTable, trip: HexExpedition, halves: int, a_day: int) -> HexExpedition:
+    skip_time(t, days.WORKING_DAY_S * halves // a_day)
+    return t.update_scene(trip, spent=trip.spent + halves, encounter=None)
+
+
+def _work(t: AnyTable, trip: HexExpedition, task: Task) -> None:
+    """Goes on until the task is done, the day is, or there is something new to decide on."""
+    a_day, left = _todays(t, trip)
+    if trip.task and replace(trip.task, paid=0) == replace(task, paid=0):
+        task = trip.task
+    elif trip.task and trip.task.paid:
+        t.say(f"The party changes its plan, and loses {hexes.activities(trip.task.paid)}.")
+    trip = _price(t, trip, trip.here)
+    trip = _reveal(t, trip, task.spot) if trip.mapped else trip
+    unseen = not trip.knows(trip.cell(task.spot))
+    trip = trip if unseen else _price(t, trip, task.spot)
+    due = (trip.travel_cost(t, trip.cell(trip.here)) if unseen else trip.task_cost(t, task)) or 0
+    halves = max(0, min(left, due - task.paid, WHOLE - task.paid % WHOLE if trip.roll_each_activity else left))
+    task = replace(task, paid=task.paid + halves)
+    trip = t.update_scene(_spend(t, trip, halves, a_day), task=task)
+    what = f"travels {hexes.direction(trip.here, task.spot)}" if task.kind == "travel" else f"makes a {task.kind} recon"
+    standing = f"{hexes.figure(task.paid)} of {hexes.figure(due)}{' to leave this hex' * unseen}"
+    t.say(f"The party {what} for {hexes.activities(halves)}: {standing}.", lead=True)
+    done = task.paid >= due and not unseen
+    leaving = task.paid <= (trip.travel_cost(t, trip.cell(trip.here)) or 0) and not done
+    if done or (trip.roll_each_activity and halves and not task.paid % WHOLE):  # EG-G9
+        q, r = trip.here if leaving else task.spot
+        t.queue(RollHexEncounter(scene=trip.id, q=q, r=r, careful=task.kind == "careful"))
+    if done:
+        _finish(t, t.update_scene(trip, task=None), task)
+    elif task.paid >= due:
+        _price(t, _reveal(t, trip, task.spot), task.spot)
+
+
+def _finish(t: AnyTable, trip: HexExpedition, task: Task) -> None:
+    cell = trip.cell(task.spot)
+    if task.kind == "travel":
+        t.update_scene(_put(t, trip, replace(cell, known=True, visited=True)), here=task.spot)
+        t.say(f"The party reaches the {cell.name} hex.")
+        return
+    trip = _put(t, trip, replace(cell, recon="thorough" if cell.recon == "thorough" else task.kind))
+    t.say(f"The recon finds: {cell.feature}" if cell.feature else "The recon is done. The GM tells what it finds.")
+    if task.kind == "thorough":
+        t.say(f"Travel through this hex costs {hexes.activities(trip.travel_cost(t, trip.cell(task.spot)) or 0)}.")
+    for spot in hexes.around(task.spot):  # EG-G8
+        trip = _reveal(t, trip, spot)
+
+
+class StartHexploration(Command, frozen=True):
+    """Hexes are 24 miles across. You are asked for each biome as it comes into sight, or can prepare the map."""
+
+    title: Name = "Hexploration"
+    biome: Annotated[Biome, about("Starting biome")] = "plains"
+    riding: Riding = False
+    mapped: Mapped = False
+
+    def run(self, t: AnyTable) -> None:
+        days.require_free(t)
+        start = Cell(0, 0, self.biome, known=True, visited=True)
+        trip = HexExpedition(
+            id=t.new_id(),
+            title=labels.tidy(self.title),
+            cells=(start,),
+            morning_s=days.now_s(t),
+            riding=self.riding,
+            mapped=self.mapped,
+        )
+        t.say(f"{crew.begin(t, TOOL_ID, trip).title} begins, in a {start.name} hex.")
+
+
+class OnHex(crew.OnScene, frozen=True, kw_only=True):
+    q: Annotated[Axis, about("Hexes east of the start")]
+    r: Annotated[Axis, about("Hexes south-east of the start")]
+
+
+class TravelToHex(OnHex, frozen=True, kw_only=True):
+    """Costs this hex's activities plus that one's. Turning to another hex loses what was paid."""
+
+    def run(self, t: AnyTable) -> None:
+        trip = t.scene(HexExpedition, self.scene)
+        if not hexes.direction(trip.here, (self.q, self.r)):
+            raise Invalid("The party can travel only to one of the six hexes next to it (EG-23).")
+        _work(t, trip, Task("travel", (self.q, self.r)))
+
+
+class ReconHex(crew.OnScene, frozen=True, kw_only=True):
+    """Reveals this hex's features and its neighbours' biomes. A thorough one also cuts its travel cost by 1."""
+
+    manner: Recon = "thorough"
+
+    def run(self, t: AnyTable) -> None:
+        trip = t.scene(HexExpedition, self.scene)
+        before = trip.cell(trip.here).recon
+        t.require(before not in ("thorough", self.manner), "EG-24", f"This hex has had a {before} recon.")
+        _work(t, trip, Task(self.manner, trip.here))
+
+
+class PressOn(crew.OnScene, frozen=True, kw_only=True):
+    """Goes on with the move or recon that is under way."""
+
+    def run(self, t: AnyTable) -> None:
+        trip = t.scene(HexExpedition, self.scene)
+        if trip.task is None:
+            raise Refusal("No move or recon is under way. Pick a hex on the map.")
+        _work(t, trip, trip.task)
+
+
+class RollHexEncounter(OnHex, frozen=True, kw_only=True):
+    """A d20 at or above the hex's DC is an encounter. A roll table of yours named after the biome says which."""
+
+    careful: bool = False
+
+    def run(self, t: AnyTable) -> None:
+        trip = t.scene(HexExpedition, self.scene)
+        cell = trip.cell((self.q, self.r))
+        if not trip.knows(cell):
+            raise Refusal("The party does not know that hex yet.")
+        dc = trip.encounter_dc(cell, careful=self.careful)
+        total = t.roll("encounter", "1d20", None, f"Encounter in the {cell.name} hex, DC {dc}", total_ok=True).total
+        t.say(f"Encounter roll, {cell.name}: {total} against DC {dc}: {'an encounter' if total >= dc else 'none'}.")
+        if total < dc:
+            return
+        t.update_scene(trip, encounter=ResultBlock(f"{cell.name}, DC {dc}", str(total), "Encounter", "warn"))
+        for table in roll_tables.own_tables(t):
+            if table.title.casefold() == cell.biome:
+                t.queue(roll_tables.RollOnTable(table.title, secret=True))
+
+
+class SettleHexEncounter(crew.OnScene, frozen=True, kw_only=True):
+    """An encounter of minutes costs nothing. A long one costs an activity."""
+
+    long: bool = False
+
+    def run(self, t: AnyTable) -> None:
+        trip, halves = t.scene(HexExpedition, self.scene), 0
+        if self.long:
+            a_day, left = _todays(t, trip)
+            halves = min(WHOLE, left)
+            _spend(t, trip, halves, a_day)
+        t.update_scene(trip, encounter=None)
+        t.say(f"The encounter is over, and cost {hexes.activities(halves) if halves else 'no activity'}.")
+
+
+class MakeCamp(crew.OnScene, frozen=True, kw_only=True):
+    """Ends the day. A move or recon keeps its progress, and unspent activities are lost."""
+
+    rest: days.Rest = True
+
+    def run(self, t: AnyTable) -> None:
+        trip = t.scene(HexExpedition, self.scene)
+        days.require_free(t)
+        t.say(f"Day {trip.day} ends in camp, in the {trip.cell(trip.here).name} hex.", lead=True)
+        busy = trip.members(t) if trip.spent else []
+        if idle := [c.name for c in crew.party(t) if c not in busy]:
+            t.say(f"The day was free for downtime: {', '.join(idle)}.")  # EG-26
+        morning_s = days.end_day(t, trip.morning_s, rest=self.rest)
+        t.update_scene(trip, day=trip.day + 1, morning_s=morning_s, spent=0, encounter=None)
+
+
+class EditHex(OnHex, frozen=True, kw_only=True):
+    """Players see a biome once they come to know it, and the features after a recon."""
+
+    biome: Biome | UnsetType = UNSET
+    feature: Annotated[Line, about("Major features")] | UnsetType = UNSET
+    cost: Annotated[Count | None, about("Activities", "Empty: the biome's.")] | UnsetType = UNSET
+    encounter_dc: (
+        Annotated[Annotated[int, Meta(ge=1, le=30)] | None, about("Encounter DC", "Empty: the biome's.")] | UnsetType
+    ) = UNSET
+    known: Annotated[bool, about("The party knows its biome")] | UnsetType = UNSET
+    move_here: Annotated[bool, about("Put the party here", "At no cost.")] = False
+
+    patch: ClassVar[bool] = True
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        cell = look.scene(HexExpedition, draft.get("scene", "")).cell((draft.get("q", 0), draft.get("r", 0)))
+        return {name: getattr(cell, name) for name in _EDITED}
+
+    def run(self, t: AnyTable) -> None:
+        trip = t.scene(HexExpedition, self.scene)
+        cell = replace(trip.cell((self.q, self.r)), **{k: v for k, v in given(self).items() if k in _EDITED})
+        if self.move_here or cell.spot == trip.here:
+            cell = replace(cell, known=True, visited=True)
+        if cell.known and not cell.biome:
+            raise Invalid("Give this hex a biome first.")
+        trip = _put(t, trip, replace(cell, feature=cell.feature.strip()))
+        t.say(f"A hex is noted: {cell.name}.", secret=True)
+        if self.move_here:
+            t.update_scene(trip, here=cell.spot, task=None)
+            t.say(f"The party is now in a {cell.name} hex.", lead=True)
+
+
+_EDITED = ("biome", "feature", "cost", "encounter_dc", "known")
+
+
+class AdjustHexploration(crew.Adjusting, frozen=True, kw_only=True):
+    """Changes only what it carries."""
+
+    travellers: Annotated[Several, about("Who travels", "By default the whole party.")] | UnsetType = UNSET
+    riding: Riding | UnsetType = UNSET
+    per_day: Annotated[Count | None, about("Activities a day", "Empty: by the slowest speed.")] | UnsetType = UNSET
+    dc_shift: Annotated[int, Meta(ge=-20, le=20), about("Add to every encounter DC")] | UnsetType = UNSET
+    mapped: Mapped | UnsetType = UNSET
+    careful_is_safer: Annotated[bool, about("A careful recon adds 2 to the DC", "EG-G8.")] | UnsetType = UNSET
+    roll_each_activity: Annotated[bool, about("An encounter roll for each activity", "EG-G9.")] | UnsetType = UNSET
+    preparing: Annotated[bool, about("Taps on the map edit it")] | UnsetType = UNSET
+
+    adjusts: ClassVar[type[Scene]] = HexExpedition
+
+
+COMMANDS: tuple[type[Command], ...] = (
+    *(StartHexploration, TravelToHex, ReconHex, PressOn, RollHexEncounter, SettleHexEncounter, MakeCamp, EditHex),
+    *(AdjustHexploration, days.PassTheNight),
+)

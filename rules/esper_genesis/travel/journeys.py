@@ -1,0 +1,205 @@
+"""A journey across a map (EG-7 to EG-10): Next covers a minute, an hour or a day of it."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import ceil
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import UNSET, Meta, UnsetType
+
+from rules.core import labels
+from rules.core.blocks import Face, Fact, ListBlock, Marker, Offer, Row, TrackBlock
+from rules.core.campaign import skip_time
+from rules.core.clock import DAY_S, HOUR_S, MINUTE_S, span
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.refusals import Invalid, Refusal
+from rules.core.scenes import Scene
+from rules.core.table import AnyTable
+from rules.core.turns import End, Next
+from rules.core.values import Name, about, plural
+from rules.esper_genesis.travel import crew, days
+from rules.esper_genesis.travel.pace import SIZES, Means, Pace, Period, Scale, by_speed, periods, tabled
+
+TOOL_ID = "travel"
+PARTS = 3_600  # of a square or hex: every rate is a whole number of these
+
+Outlook = Literal["day", "rain", "fog", "from_a_height", "airless"]
+SIGHT: dict[Outlook, str] = {  # EG-10
+    "day": "About 2 miles",
+    "rain": "1 mile, in rain",
+    "fog": "100 to 300 ft, in fog",
+    "from_a_height": "40 miles, from a height in clear weather",
+    "airless": "Unlimited, but distance needs sensors",
+}
+Distance = Annotated[int, Meta(ge=1, le=1_000_000), about("Squares or hexes")]
+By = Annotated[Means, about("By")]
+Afoot = Annotated[Pace, about("Pace", "On foot, or at a special speed.")]
+Speed = Annotated[int, Meta(ge=1, le=100_000), about("Special speed (ft)", "Flight, say.")]
+Hours = Annotated[int, Meta(ge=1, le=16), about("Hours a day", "At a special speed.")]
+Printed = Annotated[bool, about("Continent rates as printed", "EG-G3. Otherwise three cells are corrected.")]
+
+
+class OverlandJourney(Scene, frozen=True, kw_only=True):
+    scale: Scale
+    distance: int
+    means: Means = "on_foot"
+    pace: Pace = "normal"
+    speed: int = 60
+    hours: int = 8
+    as_printed: bool = False
+    outlook: Outlook = "day"
+    covered: int = 0  # PARTS
+    took_s: int = 0
+    hours_today_s: int = 0  # travelled by the hour since the last night
+
+    noun: ClassVar[str] = "journey"
+
+    def rate(self, period: Period) -> int:
+        """In PARTS. Nought where the book has none."""
+        if period not in periods(self.scale):
+            return 0
+        if self.means == "special_speed":
+            return int(PARTS * by_speed(self.scale, period, self.speed, self.pace, self.hours))
+        return int(PARTS * tabled(self.scale, period, self.means, self.pace, as_printed=self.as_printed))
+
+    @property
+    def remaining(self) -> int:
+        return max(0, PARTS * self.distance - self.covered)
+
+    @property
+    def working_day_s(self) -> int:
+        return self.hours * HOUR_S if self.means == "special_speed" else days.WORKING_DAY_S
+
+    @property
+    def usual(self) -> Period:
+        """The longest step that does not overshoot, or else the shortest."""
+        steps = [period for period in periods(self.scale) if self.rate(period)]
+        return next((period for period in reversed(steps) if self.rate(period) <= self.remaining), steps[0])
+
+    def length(self, parts: int) -> str:
+        size, unit = SIZES[self.scale]
+        return f"{parts * size / PARTS:,.1f}".removesuffix(".0") + f" {unit}"
+
+    def leg_s(self, period: Period, parts: int) -> int:
+        """The time on the move, without any night."""
+        whole_s = {"minute": MINUTE_S, "hour": HOUR_S, "day": self.working_day_s}[period]
+        return ceil(Fraction(whole_s * parts, self.rate(period)))
+
+    def to_go(self) -> str:
+        if self.usual != "day":
+            return span(self.leg_s(self.usual, self.remaining))
+        whole, rest = divmod(self.remaining, self.rate("day"))
+        return plural(whole, "day") + (f" {span(self.leg_s('day', rest))}" if rest else "")
+
+    def rates(self) -> list[Fact]:
+        steps = (period for period in periods(self.scale) if self.rate(period))
+        return [Fact(f"Each {period}", self.length(self.rate(period))) for period in steps]
+
+    @property
+    def manner(self) -> str:
+        means = f"speed {self.speed} ft" if self.means == "special_speed" else self.means.replace("_", " ")
+        return (f"{means}, {self.pace} pace" if self.means in ("on_foot", "special_speed") else means).capitalize()
+
+    def advance(self, t: AnyTable, command: Next) -> None:
+        days.step(t, self.id, TravelOnward(scene=self.id) if self.remaining else End(self.id))
+
+    def face(self, look: AnyLook) -> Face:
+        size, unit = SIZES[self.scale]
+        note = f"{self.to_go()} to go" if self.remaining else "Arrived"
+        party = Marker("The party", min(self.covered * size // PARTS, self.distance * size), note=note)
+        rows = (
+            Row(self.manner, ", ".join(f"{fact.value} {fact.label.lower()}" for fact in self.rates())),
+            Row("So far", span(self.took_s)),
+            Row("Sight", SIGHT[self.outlook]),
+        )
+        blocks = (TrackBlock((party,), 0, self.distance * size, unit), ListBlock("", rows))
+        caption = f"{self.length(self.remaining)} left" if self.remaining else "Arrived"
+        return Face(blocks, caption, tuple(self._offers()) if look.viewer.gm else ())
+
+    def _offers(self) -> Iterator[Offer]:
+        for period in periods(self.scale):
+            if self.rate(period) and self.remaining:
+                label = f"Travel {'an' if period == 'hour' else 'a'} {period}"
+                yield TravelOnward.offer(label, scene=self.id, period=period, main=True)
+        yield AdjustJourney.form("Pace and means", scene=self.id, fields=("means", "pace", "speed", "hours"))
+        yield AdjustJourney.form("Weather", scene=self.id, fields=("outlook",))
+        yield AdjustJourney.form("Distance", scene=self.id, fields=("distance", "as_printed"))
+        yield End.offer("End the journey", scene=self.id, main=not self.remaining)
+
+
+class StartOverlandJourney(Command, frozen=True):
+    """A square is 5 ft locally and 100 ft in a city. A hex is 1 mile in a region, 6 in a nation, 60 on a continent."""
+
+    title: Annotated[Name, about("Journey")]
+    distance: Distance
+    scale: Scale = "region"
+    means: By = "on_foot"
+    pace: Afoot = "normal"
+    speed: Speed = 60
+    hours: Hours = 8
+    as_printed: Printed = False
+
+    def journey(self, scene_id: str) -> OverlandJourney:
+        terms = {name: getattr(self, name) for name in AdjustJourney.own_fields() if name != "outlook"}
+        return OverlandJourney(id=scene_id, title=labels.tidy(self.title), scale=self.scale, **terms)
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        journey = self.journey("")
+        return [Fact("Distance", journey.length(journey.remaining)), Fact("Takes", journey.to_go()), *journey.rates()]
+
+    def run(self, t: AnyTable) -> None:
+        days.require_free(t)
+        journey = crew.begin(t, TOOL_ID, self.journey(t.new_id()))
+        t.say(f"{journey.title}: {journey.length(journey.remaining)}. {journey.manner}: {journey.to_go()}.")
+
+
+class TravelOnward(crew.OnScene, frozen=True, kw_only=True):
+    """A minute, an hour, or the rest of a day's travel and its night. It stops short on arrival."""
+
+    period: Period | None = None
+
+    def run(self, t: AnyTable) -> None:
+        journey = t.scene(OverlandJourney, self.scene)
+        period = self.period or journey.usual
+        if not journey.remaining:
+            raise Refusal("The party has arrived. End the journey, or make it longer.")
+        if not journey.rate(period):
+            raise Invalid(f"The book has no rate by the {period} for this {journey.scale} journey (EG-7, EG-8).")
+        days.require_free(t)
+        # Hours already travelled today come out of the day's distance, or they would count twice.
+        before_s = journey.hours_today_s
+        share = max(Fraction(0), 1 - Fraction(before_s, journey.working_day_s)) if period == "day" else 1
+        parts = min(journey.remaining, int(journey.rate(period) * share))
+        seconds, camps = journey.leg_s(period, parts), period == "day" and parts < journey.remaining
+        if camps:
+            start_s = days.now_s(t)
+            seconds = days.end_day(t, start_s - before_s % DAY_S) - start_s
+        else:
+            skip_time(t, seconds)
+        journey = t.update_scene(
+            journey,
+            covered=journey.covered + parts,
+            took_s=journey.took_s + seconds,
+            hours_today_s=0 if camps else before_s + seconds,
+        )
+        end = f"{journey.length(journey.remaining)} to go" if journey.remaining else "it arrives"
+        how = "and camps" if camps else f"in {span(seconds)}"
+        t.say(f"The party covers {journey.length(parts)} {how}: {end}.", lead=True)
+
+
+class AdjustJourney(crew.Adjusting, frozen=True, kw_only=True):
+    """Changes only what it carries."""
+
+    means: By | UnsetType = UNSET
+    pace: Afoot | UnsetType = UNSET
+    speed: Speed | UnsetType = UNSET
+    hours: Hours | UnsetType = UNSET
+    distance: Distance | UnsetType = UNSET
+    as_printed: Printed | UnsetType = UNSET
+    outlook: Annotated[Outlook, about("Seeing")] | UnsetType = UNSET
+
+    adjusts: ClassVar[type[Scene]] = OverlandJourney
+
+
+COMMANDS: tuple[type[Command], ...] = (StartOverlandJourney, TravelOnward, AdjustJourney, days.PassTheNight)

@@ -1,0 +1,169 @@
+"""The search for a destination, and the jump to it (EG-11 to EG-13)."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import UNSET, Meta, UnsetType
+
+from rules.core import labels, trackers
+from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, ResultBlock, Row
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.refusals import Forbidden, Refusal
+from rules.core.scenes import Scene
+from rules.core.state import Anyone
+from rules.core.table import AnyTable
+from rules.core.trackers import Gauge, Tracker
+from rules.core.values import Name, about, plural
+from rules.d20 import rolls
+from rules.d20.numbers import Trial
+from rules.d20.ruleset import Mark
+from rules.esper_genesis.travel import crew, days
+
+TOOL_ID = "surveys"
+CLUES = 5
+FALSE_CLUE_MARGIN = -5
+NAVIGATION = "Navigation Tools"
+
+Method = Literal["Navigation Tools", "Computers", "Astrophysics"]
+METHODS: tuple[Method, ...] = ("Navigation Tools", "Computers", "Astrophysics")
+DC = Annotated[int, Meta(ge=0, le=50)]
+SearchDC = Annotated[DC, about("Search DC", "By how familiar it is at the start. The book's table is missing.")]
+JumpDCs = Annotated[
+    tuple[DC, ...],
+    Meta(max_length=CLUES + 1),
+    about("Jump DCs", "With no clues, with one, and so on. Left empty, you give the DC at the jump."),
+]
+
+
+class DestinationSearch(Tracker, frozen=True, kw_only=True):
+    dc: int
+    jump_dcs: tuple[int, ...] = ()
+    misled: bool = False
+    days: int = 0
+    result: ResultBlock | None = None
+
+    noun: ClassVar[str] = "search for a destination"
+
+    @property
+    def jump_dc(self) -> int | None:
+        clues = self.gauges[0].value
+        return self.jump_dcs[clues] if clues < len(self.jump_dcs) else None
+
+    def filled(self, t: AnyTable, gauge: int) -> None:
+        t.say(f"{self.title} is now very familiar.", secret=self.secret)
+
+    def note(self, look: AnyLook, gauge: int) -> str:
+        return {0: "Unknown", CLUES: "Very familiar"}.get(self.gauges[0].value, "")
+
+    def offers(self, look: AnyLook) -> Iterator[Offer]:
+        if look.viewer.gm:
+            yield AdjustDestinationSearch.form("Adjust", scene=self.id)
+        yield from super().offers(look)
+
+    def face(self, look: AnyLook) -> Face:
+        blocks: list[AnyBlock] = [self.result] if self.result else []
+        blocks += [*self.meters(look), ListBlock("", tuple(self._rows(look)))]
+        return Face(tuple(blocks), f"{plural(self.days, 'day')} of searching", tuple(self.offers(look)))
+
+    def _rows(self, look: AnyLook) -> Iterator[Row]:
+        if self.misled:
+            yield Row("A false clue", "Disadvantage until a success", "bad")
+        if not self.gauges[0].full:
+            offers = (
+                offer
+                for each in METHODS
+                for offer in SeekDestination.offers(
+                    look, each, crew.intelligence(look, each), scene=self.id, skill=each
+                )
+            )
+            yield Row("Search for a day", f"DC {self.dc}", offers=tuple(offers))
+        plot = tuple(PlotJump.offers(look, "Plot the jump", crew.intelligence(look, NAVIGATION), scene=self.id))
+        if self.jump_dc is None:
+            asked = (Offer(each.label, each.command, True, ("who", "dc", "edge")) for each in plot)
+            yield Row("Jump", "The GM gives the DC", offers=tuple(asked) * look.viewer.gm)
+        else:
+            yield Row("Jump", f"DC {self.jump_dc}", offers=plot)
+
+
+class StartDestinationSearch(Command, frozen=True):
+    """One check a day. Five clues take a place from unknown to very familiar."""
+
+    title: Annotated[Name, about("Destination")]
+    dc: SearchDC
+    clues: Annotated[int, Meta(ge=0, le=CLUES), about("Clues already held")] = 0
+    jump_dcs: JumpDCs = ()
+
+    def run(self, t: AnyTable) -> None:
+        gauges = (Gauge("Clues", CLUES, self.clues, "good"),)
+        search = DestinationSearch(
+            id=t.new_id(), title=labels.tidy(self.title), gauges=gauges, dc=self.dc, jump_dcs=self.jump_dcs
+        )
+        t.say(f"The search for {crew.begin(t, TOOL_ID, search).title} begins, at DC {self.dc}.")
+
+
+class SeekDestination(crew.CrewCheck, frozen=True, kw_only=True):
+    """A day's search. Success is a clue, and failing by 5 or more is a false one."""
+
+    skill: Method = "Navigation Tools"
+
+    def trial(self, t: AnyTable) -> Trial:
+        return crew.intelligence(t, self.skill)
+
+    def edges(self, t: AnyTable, c: Anyone) -> Iterable[Mark]:
+        return rolls.edge("disadvantage", "a false clue") * t.scene(DestinationSearch, self.scene).misled
+
+    def known_dc(self, t: AnyTable) -> int:
+        return t.scene(DestinationSearch, self.scene).dc
+
+    def run(self, t: AnyTable) -> None:
+        search = t.scene(DestinationSearch, self.scene)
+        t.require(not search.gauges[0].full, "EG-11", f"{search.title} is very familiar already.")
+        days.spend_day(t)
+        verdict = rolls.judge(t, self.roll(t, "a day's search"), search.dc, "a day's search", secret=search.secret)
+        false = not verdict and verdict.margin <= FALSE_CLUE_MARGIN
+        if verdict:  # EG-G4: the success that exposes a false clue counts
+            trackers.mark(t, search, why=", and the false clue is discarded" * search.misled)
+        else:
+            t.say("A false clue: disadvantage until a success." if false else "No clue.", secret=search.secret)
+        word = "A clue" if verdict else "A false clue" if false else "No clue"
+        result = crew.shown(t, verdict.result, "search", word, verdict)
+        t.update_scene(search, misled=not verdict and (false or search.misled), days=search.days + 1, result=result)
+
+
+class PlotJump(crew.CrewCheck, frozen=True, kw_only=True):
+    """Intelligence (Navigation Tools) against the DC for how familiar the destination now is."""
+
+    dc: Annotated[DC | None, about("DC", "The book's table is missing.")] = None
+
+    def trial(self, t: AnyTable) -> Trial:
+        return crew.intelligence(t, NAVIGATION)
+
+    def known_dc(self, t: AnyTable) -> int | None:
+        if self.dc is not None and not t.viewer.gm:
+            raise Forbidden("Only the GM sets the DC.")
+        return t.scene(DestinationSearch, self.scene).jump_dc if self.dc is None else self.dc
+
+    def run(self, t: AnyTable) -> None:
+        search, dc = t.scene(DestinationSearch, self.scene), self.known_dc(t)
+        if dc is None:
+            raise Refusal(f"The GM must give the DC of a jump with {plural(search.gauges[0].value, 'clue')} (EG-G4).")
+        verdict = rolls.judge(t, self.roll(t, "the jump"), dc, f"the jump to {search.title}", secret=search.secret)
+        word = "Jump plotted" if verdict else "Plot fails"
+        t.update_scene(search, result=crew.shown(t, verdict.result, "jump", word, verdict))
+
+
+class AdjustDestinationSearch(crew.Adjusting, frozen=True, kw_only=True):
+    """Changes only what it carries."""
+
+    dc: SearchDC | UnsetType = UNSET
+    jump_dcs: JumpDCs | UnsetType = UNSET
+    misled: Annotated[bool, about("Following a false clue")] | UnsetType = UNSET
+
+    adjusts: ClassVar[type[Scene]] = DestinationSearch
+
+
+COMMANDS: tuple[type[Command], ...] = (
+    *(StartDestinationSearch, SeekDestination, PlotJump, AdjustDestinationSearch),
+    *trackers.TRACKER_COMMANDS,
+)

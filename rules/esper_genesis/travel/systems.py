@@ -1,0 +1,240 @@
+"""The survey of a star system: finding its gravity wells and learning what they are (EG-14, EG-15)."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import replace
+
+from rules.core import labels
+from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, Row
+from rules.core.command import Command
+from rules.core.look import AnyLook
+from rules.core.patches import given
+from rules.core.refusals import Refusal
+from rules.core.scenes import Scene
+from rules.core.state import Draft
+from rules.core.table import AnyTable
+from rules.core.turns import End
+from rules.core.values import Name, Value, about, plural
+from rules.d20 import rolls
+from rules.d20.numbers import Trial
+from rules.esper_genesis.travel import crew
+from rules.esper_genesis.travel.search import TOOL_ID
+from rules.esper_genesis.travel.surveys import PerDay, Survey
+
+ANALYSIS_DC = 20
+SATELLITE_MARGIN = 5
+MAX_WELLS = 50
+
+Sensor = Literal["type_1", "type_2", "type_3", "type_4", "type_5", "extended_tactical"]
+SENSORS: dict[Sensor, tuple[int, int]] = {  # the DC to map, and objects a day (EG-G5)
+    "type_1": (25, 1),
+    "type_2": (20, 2),
+    "type_3": (15, 3),
+    "type_4": (10, 4),
+    "type_5": (5, 5),
+    "extended_tactical": (15, 3),
+}
+Kind = Literal["gas_giant", "terrestrial", "large_asteroid", "irregular"]
+Count = Annotated[int, Meta(ge=0, le=MAX_WELLS)]
+Near = Annotated[Count, about("Unfound wells within 3 AU", "Besides the primary. Only you see this.")]
+Far = Annotated[Count, about("And from 3 to 4.5 AU", "Only Extended Tactical sensors reach these.")]
+
+
+class Well(Value, frozen=True):
+    name: str
+    kind: Kind | None = None
+    satellites: int | None = None
+    learned: Literal["nothing", "kind", "satellites"] = "nothing"
+
+
+class SystemSurvey(Survey, frozen=True, kw_only=True):
+    sensor: Sensor
+    near: int  # still to be found
+    far: int
+    wells: tuple[Well, ...] = (Well("Primary"),)
+    per_day: int | None = None
+    sensors_working: bool = True
+    station_free: bool = True
+
+    noun: ClassVar[str] = "system survey"
+
+    @property
+    def objects_a_day(self) -> int:
+        return self.per_day or SENSORS[self.sensor][1]
+
+    def well(self, place: int) -> Well:
+        if place >= len(self.wells):
+            raise Refusal(f"The wells found in {self.title} are numbered 0 to {len(self.wells) - 1}.", "unknown_id")
+        return self.wells[place]
+
+    def put(self, t: AnyTable, place: int, well: Well) -> None:
+        t.update_scene(self, wells=(*self.wells[:place], well, *self.wells[place + 1 :]))
+
+    def require_sensors(self, t: AnyTable, rule: str) -> None:
+        t.require(self.sensors_working, rule, "That needs working sensors.")
+        t.require(self.station_free, rule, "That needs a free technician's station.")
+
+    def face(self, look: AnyLook) -> Face:
+        gm, reach = look.viewer.gm, 4.5 if self.sensor == "extended_tactical" else 3
+        mapping = MapStarSystem.offers(look, "Map for a day", crew.intelligence(look, "Computers"), scene=self.id)
+        fault = "Sensors are down" if not self.sensors_working else "" if self.station_free else "No free station"
+        rows = [
+            Row(
+                f"{_words(self.sensor).title()} sensors",
+                fault or f"DC {SENSORS[self.sensor][0]}, {reach} AU",
+                "bad" if fault else "plain",
+                () if fault else tuple(mapping),
+            ),
+            *[Row("Unfound, in secret", f"{self.near} within 3 AU, {self.far} further", "dim")] * gm,
+        ]
+        title = f"Gravity wells: DC {ANALYSIS_DC} to analyse, {self.terms(look, self.objects_a_day)}"
+        wells = ListBlock(title, tuple(self._row(look, place, fault) for place in range(len(self.wells))))
+        blocks: list[AnyBlock] = [self.result] if self.result else []
+        offers = (AdjustSystemSurvey.form("Adjust", scene=self.id), End.offer("Close", scene=self.id))
+        return Face((*blocks, ListBlock("", tuple(rows)), wells), self.caption, offers * gm)
+
+    def _row(self, look: AnyLook, place: int, fault: str) -> Row:
+        well = self.wells[place]
+        untold = (well.learned != "nothing" and not well.kind) or (well.learned, well.satellites) == (
+            "satellites",
+            None,
+        )
+        tone: Literal["warn", "dim", "good"] = "warn" if untold else "dim" if well.learned == "nothing" else "good"
+        return Row(well.name, described(well), tone, tuple(self._offers(look, place, fault, untold)))
+
+    def _offers(self, look: AnyLook, place: int, fault: str, untold: bool) -> Iterator[Offer]:
+        if self.wells[place].learned != "satellites":
+            for skill in ("Computers",) if fault else ("Computers", "Astrophysics"):
+                trial = crew.intelligence(look, skill)
+                yield from AnalyseGravityWell.offers(look, skill, trial, scene=self.id, well=place, skill=skill)
+        if look.viewer.gm:
+            yield EditGravityWell.form("Tell" if untold else "Edit", scene=self.id, well=place, main=untold)
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def described(well: Well) -> str:
+    """As far as the party has learned."""
+    if well.learned == "nothing":
+        return "Not analysed"
+    kind = _words(well.kind or "the GM tells its kind")
+    moons = "the GM tells its satellites" if well.satellites is None else plural(well.satellites, "large satellite")
+    text = f"{kind}; {moons}" if well.learned == "satellites" else kind
+    return text[0].upper() + text[1:]
+
+
+class StartSystemSurvey(Command, frozen=True):
+    """The primary gravity well is found with no check. The others take days at the sensors."""
+
+    title: Annotated[Name, about("System")]
+    sensor: Annotated[Sensor, about("Sensors")]
+    near: Near
+    far: Far = 0
+
+    def run(self, t: AnyTable) -> None:
+        title = labels.tidy(self.title)
+        crew.begin(
+            t, TOOL_ID, SystemSurvey(id=t.new_id(), title=title, sensor=self.sensor, near=self.near, far=self.far)
+        )
+        t.say(f"The survey of {title} begins. Its primary gravity well is plain to see.")
+
+
+class MapStarSystem(crew.CrewCheck, frozen=True, kw_only=True):
+    """One character's day at the sensors. Success finds 1d4 gravity wells, of those that are left in reach."""
+
+    def trial(self, t: AnyTable) -> Trial:
+        return crew.intelligence(t, "Computers")
+
+    def known_dc(self, t: AnyTable) -> int:
+        return SENSORS[t.scene(SystemSurvey, self.scene).sensor][0]
+
+    def run(self, t: AnyTable) -> None:
+        survey = t.scene(SystemSurvey, self.scene)
+        survey.require_sensors(t, "EG-14")
+        if len(survey.wells) > 2 * MAX_WELLS:
+            raise Refusal(f"A system holds at most {2 * MAX_WELLS} gravity wells.", "limit")
+        survey.spend_day(t)
+        verdict = rolls.judge(t, self.roll(t, "mapping"), self.known_dc(t), f"mapping {survey.title}")
+        most = t.roll("wells", "1d4", verdict.result.attempt.c, "Gravity wells found").total if verdict else 0
+        near = min(most, survey.near)
+        far = min(most - near, survey.far) if survey.sensor == "extended_tactical" else 0
+        found = tuple(Well(f"Well {len(survey.wells) + n}") for n in range(near + far))
+        word = f"{plural(len(found), 'well')} found" if found else "No more in reach" if verdict else "Nothing found"
+        if verdict:
+            t.say(f"1d4 shows {most}. {word}.")
+        result = crew.shown(t, verdict.result, "mapping", word, verdict)
+        t.update_scene(survey, near=survey.near - near, far=survey.far - far, wells=survey.wells + found, result=result)
+
+
+class AnalyseGravityWell(crew.CrewCheck, frozen=True, kw_only=True):
+    """DC 20 gives its kind, and 25 its large satellites. Computers works from recorded data."""
+
+    well: Annotated[int, Meta(ge=0), about("Well", "Its place in the list. The primary is 0.")]
+    skill: Literal["Computers", "Astrophysics"] = "Computers"
+
+    def trial(self, t: AnyTable) -> Trial:
+        return crew.intelligence(t, self.skill)
+
+    def known_dc(self, t: AnyTable) -> int:
+        return ANALYSIS_DC
+
+    def run(self, t: AnyTable) -> None:
+        survey = t.scene(SystemSurvey, self.scene)
+        well = survey.well(self.well)
+        if self.skill == "Astrophysics":
+            survey.require_sensors(t, "EG-15")
+        survey.study(t, str(self.well), survey.objects_a_day)
+        verdict = rolls.judge(t, self.roll(t, well.name), ANALYSIS_DC, f"analysing {well.name}")
+        if verdict:
+            all_of_it = verdict.margin >= SATELLITE_MARGIN or well.learned == "satellites"
+            well = replace(well, learned="satellites" if all_of_it else "kind")
+            survey.put(t, self.well, well)
+            t.say(f"{well.name}: {described(well)}.")
+        word = _words(well.kind or "identified").capitalize() if verdict else "No reading"
+        t.update_scene(survey, result=crew.shown(t, verdict.result, well.name, word, verdict))
+
+
+class EditGravityWell(crew.OnScene, frozen=True, kw_only=True):
+    """Players read its kind and satellites only once an analysis has earned them."""
+
+    well: Annotated[int, Meta(ge=0)]
+    kind: Kind | UnsetType = UNSET
+    satellites: Annotated[int, Meta(ge=0, le=1_000), about("Large satellites")] | UnsetType = UNSET
+    name: Name | UnsetType = UNSET
+
+    patch: ClassVar[bool] = True
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        well = look.scene(SystemSurvey, draft.get("scene", "")).well(draft.get("well", 0))
+        return {"kind": well.kind, "satellites": well.satellites, "name": well.name}
+
+    def run(self, t: AnyTable) -> None:
+        survey = t.scene(SystemSurvey, self.scene)
+        old = survey.well(self.well)
+        new = replace(old, **{name: value for name, value in given(self).items() if name in Well.__struct_fields__})
+        new = replace(new, name=labels.tidy(new.name))
+        survey.put(t, self.well, new)
+        t.say(f"{new.name}: {described(new)}.", secret=(old.name, described(old)) == (new.name, described(new)))
+
+
+class AdjustSystemSurvey(crew.Adjusting, frozen=True, kw_only=True):
+    """Changes only what it carries."""
+
+    sensors_working: bool | UnsetType = UNSET
+    station_free: Annotated[bool, about("A technician's station is free")] | UnsetType = UNSET
+    sensor: Annotated[Sensor, about("Sensors")] | UnsetType = UNSET
+    per_day: Annotated[PerDay | None, about("Objects a day", "Empty: the sensors' type.")] | UnsetType = UNSET
+    near: Near | UnsetType = UNSET
+    far: Far | UnsetType = UNSET
+
+    adjusts: ClassVar[type[Scene]] = SystemSurvey
+
+
+COMMANDS: tuple[type[Command], ...] = (
+    *(StartSystemSurvey, MapStarSystem, AnalyseGravityWell, EditGravityWell, AdjustSystemSurvey),
+)

@@ -1,0 +1,49 @@
+"""Travel, surveys, hexploration and reactions, as tools that a campaign switches on."""
+
+from collections.abc import Callable, Iterable
+
+from rules.core.blocks import Offer
+from rules.core.look import AnyLook
+from rules.core.state import Anyone
+from rules.core.tools import Tool
+from rules.esper_genesis import social
+from rules.esper_genesis.travel import days, hexploration, journeys, search, systems, worlds
+from rules.esper_genesis.travel.expedition import HexExpedition
+from rules.esper_genesis.travel.newcomers import AddNewcomer
+
+
+def _for_the_gm(*offers: Offer) -> Callable[[AnyLook, Anyone | None], Iterable[Offer]]:
+    return lambda look, c: offers if c is None and look.viewer.gm else ()
+
+
+TOOLS: tuple[Tool, ...] = (
+    Tool(
+        journeys.TOOL_ID,
+        "Travel",
+        "Journeys on foot, mounted, driven or flown, by the minute, hour or day.",
+        (*journeys.COMMANDS, AddNewcomer),
+        (journeys.OverlandJourney,),
+        _for_the_gm(journeys.StartOverlandJourney.form("Start a journey"), AddNewcomer.form("A newcomer joins")),
+    ),
+    Tool(
+        search.TOOL_ID,
+        "Surveys",
+        "Finding a destination, mapping a star system, and studying a world from orbit.",
+        (*search.COMMANDS, *systems.COMMANDS, *worlds.COMMANDS, days.PassTheNight),
+        (search.DestinationSearch, systems.SystemSurvey, worlds.WorldSurvey),
+        _for_the_gm(
+            search.StartDestinationSearch.form("Search for a destination"),
+            systems.StartSystemSurvey.form("Survey a system"),
+            worlds.StartWorldSurvey.form("Survey a world"),
+        ),
+    ),
+    Tool(
+        hexploration.TOOL_ID,
+        "Hexploration",
+        "Days of travel and recon on a map of hexes that grows as the party explores.",
+        hexploration.COMMANDS,
+        (HexExpedition,),
+        _for_the_gm(hexploration.StartHexploration.form("Explore a hex map")),
+    ),
+    social.TOOL,
+)

@@ -1,0 +1,242 @@
+"""The survey of a world from orbit: the scan, the analysis and the map (EG-16 to EG-20)."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import replace
+
+from rules.core import labels
+from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, Row
+from rules.core.campaign import skip_time
+from rules.core.clock import MINUTE_S
+from rules.core.command import Command
+from rules.core.fight import Fight
+from rules.core.look import AnyLook
+from rules.core.roll_tables import Entry, RollTable
+from rules.core.scenes import Scene
+from rules.core.state import Anyone, Draft
+from rules.core.table import AnyTable
+from rules.core.turns import End
+from rules.core.values import Line, Name, Value, about, pick, plural
+from rules.d20 import numbers, rolls
+from rules.d20.numbers import Trial
+from rules.d20.ruleset import Mark
+from rules.esper_genesis.travel import crew
+from rules.esper_genesis.travel.hexploration import StartHexploration
+from rules.esper_genesis.travel.search import TOOL_ID
+from rules.esper_genesis.travel.surveys import PerDay, Survey
+
+SCAN_DC = 15
+SCAN_S = 10 * MINUTE_S
+
+Circumstance = Literal[
+    "extraordinary_anomaly", "thin_atmosphere", "minor_anomaly", "magnetic_signature", "thick_atmosphere", "scrambler"
+]
+CIRCUMSTANCES: dict[Circumstance, int] = {  # EG-17
+    "extraordinary_anomaly": 10,
+    "thin_atmosphere": 10,
+    "minor_anomaly": 15,
+    "magnetic_signature": 15,
+    "thick_atmosphere": 20,
+    "scrambler": 25,
+}
+Element = Literal[
+    "sapient_species", "threat_species", "technology_level", "arcane_energy",
+    "cooperation", "alignment", "large_settlements", "anomaly",
+]  # fmt: skip
+Topic = Element | Literal["scan", "map"]
+SKILLS: dict[Element, str] = {  # EG-18
+    "sapient_species": "Xenobiology",
+    "threat_species": "Xenobiology",
+    "technology_level": "Computers",
+    "arcane_energy": "",  # the GM's pick (EG-G5)
+    "cooperation": "Lore",
+    "alignment": "Lore",
+    "large_settlements": "Mechanics",
+    "anomaly": "Astrophysics",
+}
+
+
+class Haul(Entry, frozen=True):
+    facts: int
+
+
+FACTS = RollTable(  # EG-20
+    "Facts learned",
+    "1d20",
+    (Haul(1, 5, "No facts", 0), Haul(6, 10, "1 fact", 1), Haul(11, 20, "2 facts", 2), Haul(21, 21, "3 facts", 3)),
+)
+
+Circumstances = Annotated[tuple[Circumstance, ...], Meta(max_length=6), about("For the scan", "The highest DC counts.")]
+Rating = Annotated[PerDay, about("Elements a day", "The rating of the ship's computer.")]
+Lab = Annotated[bool, about("The ship has a science lab")]
+ArcaneSkill = Annotated[Name, pick("skills", free=True), about("Skill for arcane energy", "The book names none.")]
+
+
+class Finding(Value, frozen=True):
+    facts: int = 0
+    text: str = ""
+
+
+class WorldSurvey(Survey, frozen=True, kw_only=True):
+    per_day: int
+    science_lab: bool = False
+    circumstances: tuple[Circumstance, ...] = ()
+    arcane_skill: str = "Arcana"
+    findings: dict[str, Finding] = {}  # by topic
+
+    noun: ClassVar[str] = "world survey"
+
+    @property
+    def scan_dc(self) -> int:
+        return max((CIRCUMSTANCES[each] for each in self.circumstances), default=SCAN_DC)  # EG-G6
+
+    def skill(self, element: Element) -> str:
+        return SKILLS[element] or self.arcane_skill
+
+    def learn(self, t: AnyTable, topic: Topic, result: rolls.Result) -> None:
+        row, old = FACTS.row(0 if result.attempt.doomed else result.total), self.findings.get(topic, Finding())
+        c, what = result.attempt.c, f", {result.attempt.trial} ({self.title}, {_name(topic).lower()})"
+        t.say(c, what, result.told(t), f": {row.text.lower()}.")
+        findings = self.findings | {topic: replace(old, facts=old.facts + row.facts)}
+        t.update_scene(self, findings=findings, result=crew.shown(t, result, _name(topic), row.text, row.facts))
+
+    def face(self, look: AnyLook) -> Face:
+        gm, scene = look.viewer.gm, self.id
+        scan = ScanFromOrbit.offers(look, "Scan", crew.intelligence(look, "Computers"), scene=scene)
+        chart = list(MapWorld.offers(look, "Map", crew.intelligence(look, "Astrophysics"), scene=scene))
+        if gm and "map" in self.findings:
+            chart.append(StartHexploration.form("Land", title=self.title, mapped=True, fields=("biome", "riding")))
+        orbit = (
+            self._row(look, "scan", f"10 minutes, DC {self.scan_dc}", () if "scan" in self.findings else scan),
+            self._row(look, "map", "A day", chart),
+        )
+        elements = tuple(self._row(look, each, "", self._study(look, each)) for each in SKILLS)
+        blocks: list[AnyBlock] = [self.result] if self.result else []
+        blocks += [ListBlock("", orbit), ListBlock(f"Analysis: {self.terms(look, self.per_day)}", elements)]
+        offers = (AdjustWorldSurvey.form("Adjust", scene=scene), End.offer("Close", scene=scene))
+        return Face(tuple(blocks), self.caption, offers * gm)
+
+    def _study(self, look: AnyLook, element: Element) -> Iterator[Offer]:
+        skill = self.skill(element)
+        return AnalyseWorld.offers(look, skill, crew.intelligence(look, skill), scene=self.id, element=element)
+
+    def _row(self, look: AnyLook, topic: Topic, terms: str, offers: Iterable[Offer]) -> Row:
+        finding = self.findings.get(topic)
+        if finding is None:
+            return Row(_name(topic), terms, offers=tuple(offers))
+        facts = plural(finding.facts, "fact")
+        earned = {"scan": "Atmosphere, biomes and gravity", "map": f"Each hex's biome, and {facts}"}.get(topic, facts)
+        tell = (TellWorldFacts.form("Tell", scene=self.id, topic=topic),) * look.viewer.gm
+        tone: Literal["good", "dim"] = "good" if finding.facts or topic not in SKILLS else "dim"
+        return Row(_name(topic), f"{earned}: {finding.text}" if finding.text else earned, tone, (*offers, *tell))
+
+
+def _name(topic: str) -> str:
+    return {"scan": "Orbital scan", "map": "Region map"}.get(topic, topic.replace("_", " ").capitalize())
+
+
+class StartWorldSurvey(Command, frozen=True):
+    """From orbit: a quick scan, days of analysis, and a map."""
+
+    title: Annotated[Name, about("World")]
+    per_day: Rating
+    science_lab: Lab = False
+    circumstances: Circumstances = ()
+
+    def run(self, t: AnyTable) -> None:
+        terms = {name: getattr(self, name) for name in ("per_day", "science_lab", "circumstances")}
+        survey = crew.begin(t, TOOL_ID, WorldSurvey(id=t.new_id(), title=labels.tidy(self.title), **terms))
+        t.say(f"The survey of {survey.title} begins, from orbit.")
+
+
+class ScanFromOrbit(crew.CrewCheck, frozen=True, kw_only=True):
+    """Ten minutes, outside combat. Success gives the atmosphere, the main biomes and the gravity."""
+
+    def trial(self, t: AnyTable) -> Trial:
+        return crew.intelligence(t, "Computers")
+
+    def known_dc(self, t: AnyTable) -> int:
+        return t.scene(WorldSurvey, self.scene).scan_dc
+
+    def run(self, t: AnyTable) -> None:
+        survey = t.scene(WorldSurvey, self.scene)
+        t.require(not t.focused(Fight), "EG-16", "Nobody scans a world in combat.")
+        verdict = rolls.judge(t, self.roll(t, "orbital scan"), survey.scan_dc, f"scanning {survey.title}")
+        if verdict:
+            t.update_scene(survey, findings={"scan": Finding()} | survey.findings)
+            t.say("The scan gives the atmosphere, the main biomes and the gravity.")
+        word = "Scanned" if verdict else "No reading"
+        t.update_scene(survey, result=crew.shown(t, verdict.result, "scan", word, verdict))
+        skip_time(t, SCAN_S)
+
+
+class AnalyseWorld(crew.CrewCheck, frozen=True, kw_only=True):
+    """A total of 6 learns one true fact about the element, 11 two, and 21 three."""
+
+    element: Element
+
+    def trial(self, t: AnyTable) -> Trial:
+        return crew.intelligence(t, t.scene(WorldSurvey, self.scene).skill(self.element))
+
+    def run(self, t: AnyTable) -> None:
+        survey = t.scene(WorldSurvey, self.scene)
+        survey.study(t, self.element, survey.per_day)
+        survey.learn(t, self.element, self.roll(t, _name(self.element).lower()))
+
+
+class MapWorld(crew.CrewCheck, frozen=True, kw_only=True):
+    """A day in orbit always gives a region's biomes. The check adds facts: one on 6, two on 11, three on 21."""
+
+    def trial(self, t: AnyTable) -> Trial:
+        return crew.intelligence(t, "Astrophysics")
+
+    def edges(self, t: AnyTable, c: Anyone) -> Iterable[Mark]:
+        trained = bool(numbers.training(c, self.trial(t)))
+        return rolls.edge("advantage", "science lab") * (trained and t.scene(WorldSurvey, self.scene).science_lab)
+
+    def run(self, t: AnyTable) -> None:
+        survey = t.scene(WorldSurvey, self.scene)
+        survey.spend_day(t)
+        t.say(f"A day in orbit maps a region of {survey.title}, with each hex's biome.")
+        survey.learn(t, "map", self.roll(t, "region map"))
+
+
+class TellWorldFacts(crew.OnScene, frozen=True, kw_only=True):
+    """Writes what the party has learned on the panel, for all to read."""
+
+    topic: Topic
+    text: Annotated[Line, about("What they learn")]
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        findings = look.scene(WorldSurvey, draft.get("scene", "")).findings
+        return {"text": findings.get(draft.get("topic", ""), Finding()).text}
+
+    def run(self, t: AnyTable) -> None:
+        survey, text = t.scene(WorldSurvey, self.scene), self.text.strip()
+        finding = replace(survey.findings.get(self.topic, Finding()), text=text)
+        t.update_scene(survey, findings=survey.findings | {self.topic: finding})
+        t.say(f"{survey.title}, {_name(self.topic).lower()}: {text or 'told aloud.'}")
+
+
+class AdjustWorldSurvey(crew.Adjusting, frozen=True, kw_only=True):
+    """Changes only what it carries."""
+
+    per_day: Rating | UnsetType = UNSET
+    science_lab: Lab | UnsetType = UNSET
+    circumstances: Circumstances | UnsetType = UNSET
+    arcane_skill: ArcaneSkill | UnsetType = UNSET
+
+    adjusts: ClassVar[type[Scene]] = WorldSurvey
+
+    def run(self, t: AnyTable) -> None:
+        if self.arcane_skill is not UNSET:
+            crew.intelligence(t, self.arcane_skill)  # refuses a blank, which the panel could not offer
+        super().run(t)
+
+
+COMMANDS: tuple[type[Command], ...] = (
+    *(StartWorldSurvey, ScanFromOrbit, AnalyseWorld, MapWorld, TellWorldFacts, AdjustWorldSurvey),
+)
