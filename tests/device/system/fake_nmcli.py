@@ -1,6 +1,6 @@
 """A stand-in for nmcli and the air around it, run as a program. Its world is a file beside it.
 
-It knows only the command lines that tests/systemd/rehearsal has run against the real NetworkManager.
+It knows only the command lines that the product sends. It has not been compared with a running NetworkManager.
 """
 
 # ruff: noqa: PTH105, PTH123  (it runs hundreds of times, and importing json and pathlib would triple its time)
