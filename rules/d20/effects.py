@@ -69,11 +69,6 @@ def has(look: AnyLook, c: Creature, flag: str) -> Mark | None:
     return min((mark for mark in marks(look, c) if mark.flag == flag), key=lambda mark: mark.secret, default=None)
 
 
-def seen_marks(look: AnyLook, c: Creature) -> list[Mark]:
-    """For what is shown before anything happens, which must not betray a secret condition."""
-    return marks(look, openly(look, c))
-
-
 def openly(look: AnyLook, c: Creature) -> Creature:
     """`c` as the viewer knows it."""
     return c if look.viewer.gm else replace(c, conditions=tuple(each for each in c.conditions if not each.secret))

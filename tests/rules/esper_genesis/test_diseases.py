@@ -33,7 +33,7 @@ def test_eg_58_a_fight_damage_fear_and_a_nightmare_each_ask_for_the_save():
     p = burning().fight(13)
     p.do("damage", who=p.kira, amount=1)
     p.give(13).afflict(p.kira, "Frightened")
-    p.give(13).do(**next(each for each in p.panel().blocks[0].offers if each.label == "Nightmare").command)
+    p.give(13).tap("Nightmare", p.panel().blocks[0].offers)
     assert p.give(12).asking[0][0] == "1d10"
     assert (p.give(7).health, p.has[-1], p.asking) == (92, EPISODE, [])  # EG-G20: its own damage asks for nothing
     assert EPISODE in p.next(12).next().has

@@ -51,6 +51,11 @@ class Sickbay(D20Play):
     def round(self, *answers):
         return self.next().next(*answers)
 
+    def tap(self, label, offers):
+        command = dict(next(each for each in offers if each.label == label).command)
+        self.do(command.pop("type"), **command)
+        return self
+
     def treat(self, affliction, remedy):
         self.do("treat", who=self.kira, affliction=affliction, remedy=remedy)
 
@@ -161,7 +166,7 @@ def test_the_panel_says_what_comes_next_and_goes_with_the_last_case():
     assert listed.rows[0].value == "Con DC 10 in 59 minutes 54 seconds · 2 hours 29 minutes left"
     assert (meter.label, meter.value, meter.maximum) == ("Kira: Nerve Gas", 1, 3)
     assert not p.panel(seat(p.kira)).blocks[0].rows[0].offers
-    p.do(**listed.rows[0].offers[0].command)
+    p.tap("Out of the radiation", listed.rows[0].offers)
     p.treat("Nerve Gas", "minor_remedy")
     assert p.panel() is None
 

@@ -96,9 +96,9 @@ def test_eg_64_snapper_saliva_leaves_wounds_that_heal_only_once_it_ends():
 def test_eg_64_someone_whom_snapper_saliva_kept_down_wakes_after_it():
     p = poisoned("Snapper Saliva", FAIL, 6, p=Sickbay(health=6))
     p.do("edit", who=p.kira, status="stable")
-    assert p.give(1).wait(hours=2).state_of(p.kira) == (0, "stable")
+    assert p.give([1]).wait(hours=2).state_of(p.kira) == (0, "stable")
     p.treat("Snapper Saliva", "minor_remedy")
-    assert p.give(1).wait(hours=1).state_of(p.kira) == (1, "up")
+    assert p.give([1]).wait(hours=1).state_of(p.kira) == (1, "up")
 
 
 def test_eg_64_tetrodotoxin_is_saved_against_as_each_turn_ends():

@@ -8,8 +8,7 @@ def spaced(constitution=20, options=None, **fields):
 
 
 def leave(p):
-    p.do(**next(each for each in p.offers(p.kira) if each.label == "Out of the vacuum").command)
-    return p
+    return p.tap("Out of the vacuum", p.offers(p.kira))
 
 
 def test_eg_75_the_save_comes_on_the_fourth_turn_and_the_breath_runs_out():
