@@ -16,6 +16,10 @@ class Options(sheet.Options, frozen=True, kw_only=True):
         bool, about("Threats deal average damage", "EG-36. No damage roll but on a critical.")
     ] = False
     mobs_need_20_or_less: Annotated[bool, about("A mob that needs over 20 never hits", "EG-G13.")] = False
+    chase_dashes_unlimited: Annotated[bool, about("No Dash limit in a chase on foot", "EG-G15.")] = False
+    vehicle_grit_constitution: Annotated[bool, about("Grit in a vehicle chase is a Constitution save", "EG-G18.")] = (
+        False
+    )
     sick_recover_normally: Annotated[bool, about("A long rest eases the exhaustion of the sick", "EG-G21.")] = False
     tetrodotoxin_lasts: Annotated[bool, about("Tetrodotoxin lasts until a save", "EG-G22.")] = False
     radiation_saves_wait: Annotated[bool, about("Radiation's first save waits a period", "EG-G23.")] = False
