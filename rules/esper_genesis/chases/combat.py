@@ -1,12 +1,15 @@
 """What a chase changes in the fight's own commands, whose places these take (EG-43, EG-45, EG-47)."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
+from rules.core.blocks import Fact
 from rules.core.look import AnyLook
 from rules.core.table import AnyTable
 from rules.d20 import actions, areas
 from rules.d20.attacks import Strike
-from rules.d20.rolls import edge
+from rules.d20.rolls import Edge, edge
 from rules.d20.ruleset import Mark
 from rules.d20.sheet import Creature, Weapon
 from rules.esper_genesis import attacks
@@ -47,14 +50,24 @@ class Attack(attacks.Attack, frozen=True, kw_only=True):
         return hit
 
 
+def _save_edge(look: AnyLook, effect: areas.AreaEffect | areas.SufferEffect) -> Edge:
+    if effect.save in ("strength", "dexterity") and _in_vehicle(look, effect.source or ""):
+        return "advantage" if effect.edge in ("normal", "advantage") else "both"
+    return effect.edge
+
+
+class AreaEffect(areas.AreaEffect, frozen=True, kw_only=True):
+    __doc__ = areas.AreaEffect.__doc__
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        return areas.AreaEffect.preview(replace(self, edge=_save_edge(t, self)), t)
+
+
 class SufferEffect(areas.SufferEffect, frozen=True, kw_only=True):
     __doc__ = areas.SufferEffect.__doc__
 
     def run(self, t: AnyTable) -> None:
-        effect = self
-        if self.save in ("strength", "dexterity") and _in_vehicle(t, self.source):
-            effect = replace(self, edge="advantage" if self.edge in ("normal", "advantage") else "both")
-        areas.SufferEffect.run(effect, t)
+        areas.SufferEffect.run(replace(self, edge=_save_edge(t, self)), t)
 
 
 class Act(actions.Act, frozen=True, kw_only=True):

@@ -10,24 +10,25 @@ from rules.core import conditions
 from rules.core.dice import Dice, Pool
 from rules.core.roll_tables import RollTable
 from rules.core.table import AnyTable
-from rules.core.values import Who, Word, about
-from rules.d20 import damage, effects, numbers, rolls
+from rules.core.values import Word, about
+from rules.d20 import budget, damage, effects, numbers, rolls
 from rules.d20.effects import flagged
 from rules.d20.numbers import Trial
 from rules.d20.ruleset import Mark
 from rules.d20.sheet import Creature, portions
 from rules.esper_genesis.chases import state, tables
-from rules.esper_genesis.chases.state import DRIVING, ChaseDue, Runner, aboard, change, mover, running
+from rules.esper_genesis.chases.state import DRIVING, ChaseDue, ChaseState, Runner, aboard, change, mover, running
 from rules.esper_genesis.chases.tables import Complication
 
 KEEP, SPEND = "Let it happen", "Spend inspiration"
 
 
 class Striking(ChaseDue, frozen=True, kw_only=True):
-    who: Annotated[Who, about("Strikes")]
     roller: Word = ""
 
     def run(self, t: AnyTable) -> None:
+        if t.due and not running(t).is_running(t, self.who):
+            return
         _, runner = state.taking_part(t, self.who)
         roller = next((c for c in t.everyone if c.id == self.roller and not c.hidden), None)
         self.strike(t, runner, roller, tables.TABLES[runner.driven, running(t).routes[runner.route].terrain])
@@ -51,10 +52,11 @@ class FaceChaseComplication(Striking, frozen=True, kw_only=True):
     """A complication's test, and what comes of failing it."""
 
     row: Annotated[int, Meta(ge=1, le=10), about("The d20")]
+    cancellable: Annotated[bool, about("Inspiration may cancel it")] = True
 
     def strike(self, t: AnyTable, runner: Runner, roller: Creature | None, table: RollTable[Complication]) -> None:
         row, c = table.row(self.row), mover(t, runner)
-        if _cancelled(t, row, c, roller):
+        if self.cancellable and _cancelled(t, row, c, roller):
             outcome = "cancelled"
         elif row.effect == "stray":
             state.change_route(t, runner.route, stray=True)
@@ -68,9 +70,17 @@ class FaceChaseComplication(Striking, frozen=True, kw_only=True):
         change(t, runner, news=f"{row.text}: {outcome}")
 
 
+def let_happen(t: AnyTable, chase: ChaseState) -> bool:
+    """Next declines to spend inspiration, which the box cannot ask. True if that is all that the press should do."""
+    asking = [x for x in state.dues(t, FaceChaseComplication) if x.command["scene"] == chase.id and x.asks[0].options]
+    state.drop_dues(t, asking)
+    t.queued += [each.command | {"cancellable": False} for each in asking]
+    return any(c.id == each.command["who"] and not c.hidden for each in asking for c in chase.acting(t))
+
+
 def _cancelled(t: AnyTable, row: Complication, struck: Creature, roller: Creature | None) -> bool:
     for c in (struck, roller):
-        if c is None or not t.now(c).sheet.inspiration or struck.hidden:  # type: ignore[attr-defined]
+        if c is None or not t.now(c).sheet.inspiration or struck.hidden:
             continue
         if t.choose(f"inspiration:{c.id}", (KEEP, SPEND), c, f"{row.text} for {struck.name}. Cancel it?") == SPEND:
             t.say(t.update_sheet(c, inspiration=False), f" spends inspiration: {row.text} is cancelled.")
@@ -82,7 +92,7 @@ def _trial(t: AnyTable, runner: Runner, row: Complication) -> Trial:
     if row.tests == (tables.VEHICLE,):
         return state.vehicle_trial(t, runner)
     if runner.driven and row.effect == "grit":
-        return Trial("save", running(t).grit_save)
+        return Trial("save", "constitution" if t.options.vehicle_grit_constitution else "wisdom")
     return rolls.best_of(t, mover(t, runner), *row.tests)
 
 
@@ -112,8 +122,9 @@ def _fail(t: AnyTable, runner: Runner, row: Complication, margin: int) -> str:
     if crashed or row.effect == "prone":
         return "prone" if effects.inflict(t, t.now(c), "Prone") else "stays up"
     if row.effect == "grit":
-        _for_a_turn(t, c, "Blinded", rounds=0)
-        _for_a_turn(t, c, "Half speed", "speed:half", DRIVING, rounds=0)
+        rounds = int(not budget.has_turn(t, c))  # rolled late, it tells on the next turn
+        _for_a_turn(t, c, "Blinded", rounds=rounds)
+        _for_a_turn(t, c, "Half speed", "speed:half", DRIVING, rounds=rounds)
         return "blinded"
     if row.effect == "spin":
         _for_a_turn(t, c, "Spinning", "speed:0", DRIVING)

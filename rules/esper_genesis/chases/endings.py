@@ -1,8 +1,6 @@
 """The ways out of a chase: escape, capture, giving up, and turning to fight (EG-48 to EG-50)."""
 
-from typing import Literal
-
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from rules.core.command import Command
 from rules.core.look import AnyLook
@@ -17,6 +15,7 @@ from rules.d20.order import Order
 from rules.d20.ruleset import Mark
 from rules.esper_genesis.chases import state
 from rules.esper_genesis.chases.state import CATCH_FT, ChaseDue, Runner, aboard, change, mover, running, taking_part
+from rules.esper_genesis.hazards import tool as hazards
 
 FAR_SPEEDS = 3
 _SURROUNDINGS = {
@@ -38,7 +37,7 @@ def note_sight(t: AnyTable) -> None:
     """Call as a turn ends, before its conditions do: to have been unseen at any time in the round is enough."""
     chase = running(t)
     for route in range(len(chase.routes)):
-        lead = chase.lead(t, route)
+        lead = chase.lead_pursuer(t, route)
         for target in chase.side(t, route, "target"):
             if lead and unseen(t, target, lead):
                 change(t, target, out_of_sight=True)
@@ -48,7 +47,7 @@ def round_ends(t: AnyTable) -> None:
     chase = running(t)
     for target in [each for each in chase.runners if each.out_of_sight and not each.outcome]:
         change(t, target, out_of_sight=False)
-        if mover(t, target).active and chase.lead(t, target.route):
+        if mover(t, target).active and chase.lead_pursuer(t, target.route):
             t.queue(TryChaseEscape(scene=chase.id, who=target.who))
 
 
@@ -70,11 +69,9 @@ def _edges(t: AnyTable, target: Runner, lead: Runner) -> list[Mark]:
 class TryChaseEscape(ChaseDue, frozen=True, kw_only=True):
     """At a round's end, a target that the lead lost sight of must top the pursuers' best passive Perception."""
 
-    who: Who
-
     def run(self, t: AnyTable) -> None:
         (_, target), chase = taking_part(t, self.who), running(t)
-        c, lead = mover(t, target), chase.lead(t, target.route)
+        c, lead = mover(t, target), chase.lead_pursuer(t, target.route)
         if lead is None or target.role != "target":
             raise Refusal(f"Nobody is chasing {c.name}.")
         trial = state.vehicle_trial(t, target) if target.driven else numbers.trial_named(t, "Stealth", "dexterity")
@@ -94,7 +91,7 @@ class TryChaseEscape(ChaseDue, frozen=True, kw_only=True):
             c, f" tries to escape, {trial}", result.told(t), against, ": escapes." if escaped else ": is found again."
         )
         if escaped:
-            change(t, target, outcome="escaped")
+            state.drop_out(t, target, "escaped")
 
 
 class MarkChaseSight(Command, frozen=True):
@@ -114,7 +111,7 @@ class LeaveChase(Command, frozen=True):
     """Takes someone, and all who ride with them, out of the chase."""
 
     who: Who
-    outcome: Literal["stopped", "caught", "escaped"] = "stopped"
+    outcome: state.Outcome = "stopped"
 
     @classmethod
     def allows(cls, look: AnyLook, draft: Draft) -> bool:
@@ -130,15 +127,12 @@ class LeaveChase(Command, frozen=True):
         gap_ft = running(t).gap_ft(t, runner)
         if self.outcome == "caught" and gap_ft is not None:
             t.require(gap_ft <= CATCH_FT, "EG-G19", f"The nearest pursuer is {gap_ft} ft from {c.name}.")
-        change(t, runner, outcome=self.outcome)
+        state.drop_out(t, runner, self.outcome)
         t.say(mover(t, runner), {"stopped": " stops.", "caught": " is caught.", "escaped": " escapes."}[self.outcome])
 
 
-def drop_dues(t: AnyTable, scene_id: str) -> None:
-    def lapses(command: Draft) -> bool:
-        return command.get("scene") == scene_id and issubclass(t.game.codec.kind(command), ChaseDue)
-
-    t.change(owed=tuple(each for each in t.state.owed if not lapses(each.command)))
+def lapse(t: AnyTable, scene_id: str) -> None:
+    state.drop_dues(t, [each for each in state.dues(t) if each.command["scene"] == scene_id])
 
 
 class FightAfterChase(Command, frozen=True):
@@ -148,7 +142,9 @@ class FightAfterChase(Command, frozen=True):
         chase = running(t)
         kept = {name: getattr(chase, name) for name in InitiativeFight.__struct_fields__}
         order = Order(**{name: asdict(chase.initiative)[name] for name in Order.__struct_fields__})
-        fight = InitiativeFight(**kept | {"title": chase.fight_title or "Fight", "initiative": order})
-        drop_dues(t, chase.id)
+        fight = replace(InitiativeFight(**kept), title=chase.fight_title or "Fight", initiative=order)
+        lapse(t, chase.id)
         t.change(scenes=tuple(fight if each.id == chase.id else each for each in t.state.scenes))
         t.say("The chase is over, and the fight is on.")
+        if not chase.fight_title:
+            hazards.fight_starts(t)

@@ -12,6 +12,7 @@ from rules.d20.actions import OnTurn, Paid
 from rules.d20.checks import TrialName
 from rules.d20.sheet import Creature
 from rules.esper_genesis.chases import state
+from rules.esper_genesis.chases.complications import Striking
 from rules.esper_genesis.chases.state import CATCH_FT, Runner, change, label, mover, running, taking_part
 
 DASH_DC = 10
@@ -24,18 +25,20 @@ WINDED = "Winded"
 def run_on(t: AnyTable, runner: Runner, feet: int | None = None) -> None:
     """Moves `feet`, or else as far as it can, which for a pursuer is no further than a target's heels."""
     chase, c = running(t), mover(t, runner)
-    left_ft, lead = chase.moves_left_ft(t, runner), chase.lead(t, runner.route)
+    left_ft, lead = chase.moves_left_ft(t, runner), chase.lead_pursuer(t, runner.route)
     if left_ft is None:
         t.say(c, " stays put, as no speed is entered.", secret=True, seat=c.id)
         return
     prone = None if runner.driven else effects.openly(t, c).condition("Prone")
     rising_ft = (state.speed_ft(t, runner) or 0) // 2 if prone and left_ft else 0
-    rough_ft = min(runner.rough_ft, max(0, left_ft - rising_ft))
-    reach_ft = max(0, left_ft - rising_ft - rough_ft)
+    if rising_ft > left_ft:
+        rising_ft = left_ft = 0
+    rough_ft = min(runner.rough_ft, left_ft - rising_ft)
+    reach_ft = left_ft - rising_ft - rough_ft
     if feet is None:
         targets = chase.side(t, runner.route, "target") if runner.role == "pursuer" else []
         ahead = [each.position_ft - runner.position_ft for each in targets if each.position_ft >= runner.position_ft]
-        feet = min([reach_ft, *(max(0, gap_ft - CATCH_FT) for gap_ft in ahead)])
+        feet = min([reach_ft, *(max(0, gap_ft - CATCH_FT) for gap_ft in ahead)]) if ahead or not targets else 0
     t.require(feet <= reach_ft, "EG-41", f"{c.name} has {reach_ft} ft of movement left.")
     if not (feet or rising_ft or rough_ft):
         return
@@ -46,7 +49,7 @@ def run_on(t: AnyTable, runner: Runner, feet: int | None = None) -> None:
     costs = [t.numbers(c, f", {rising_ft} ft to stand up", ", after standing up")] * bool(rising_ft)
     costs += [f", {rough_ft} ft lost to difficult terrain"] * bool(rough_ft)
     t.say(c, f" {'drives' if runner.driven else 'runs'} {feet} ft", *costs, _standing(t, runner), ".")
-    if (new := running(t).lead(t, runner.route)) and lead and new.who != lead.who:
+    if (new := running(t).lead_pursuer(t, runner.route)) and lead and new.who != lead.who:
         t.say(f"{label(t, new)} takes the lead.")
 
 
@@ -64,6 +67,8 @@ def _on_its_turn(t: AnyTable, who: str) -> tuple[Creature, Runner]:
         raise Refusal(f"{c.name} is a passenger, and goes where {mover(t, runner).name} does.")
     if not budget.has_turn(t, c):
         raise Refusal(f"It is not {c.name}'s turn. The GM can edit positions at any time.", "not_acting")
+    struck = any(each.command["who"] == c.id for each in state.dues(t, Striking))
+    t.require(not struck, "EG-G17", f"{c.name}'s complication comes first.")
     return c, runner
 
 
@@ -97,7 +102,7 @@ class DashInChase(OnTurn, frozen=True, kw_only=True):
 
     def run(self, t: AnyTable) -> None:
         c, runner = _on_its_turn(t, self.who)
-        limited = runner.driven or not running(t).tireless
+        limited = state.limits_dashes(t, runner)
         t.need(*[(c, state.stamina(runner))] * limited, *[(c, "speed")] * (not runner.driven))
         _spend_action(t, c, self.cost)
         free = running(t).free_dashes(t, runner) or 0
@@ -129,7 +134,7 @@ def _tire(t: AnyTable, runner: Runner) -> None:
     for rest in ("short_rest", "long_rest"):
         t.when(rest, c, RecoverFromChase(c.id), owner=winded.id)
     if effects.level_of(t.now(c), effects.EXHAUSTED) >= SPENT_AT_EXHAUSTION:
-        change(t, runner, outcome="stopped")
+        state.drop_out(t, runner, "stopped")
         t.say(c, " is spent, and drops out of the chase.")
 
 

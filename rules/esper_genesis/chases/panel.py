@@ -8,7 +8,7 @@ from rules.core.turns import End
 from rules.d20 import budget
 from rules.d20.sheet import Creature
 from rules.esper_genesis.chases import endings, moves, roster
-from rules.esper_genesis.chases.state import CATCH_FT, ChaseState, Runner, aboard, label, mover
+from rules.esper_genesis.chases.state import CATCH_FT, ChaseState, Runner, aboard, label, limits_dashes, mover
 
 TRACK_STEP_FT = 50
 
@@ -19,7 +19,7 @@ def _shown(look: AnyLook, chase: ChaseState, route: int) -> list[Runner]:
 
 
 def track(look: AnyLook, chase: ChaseState, route: int) -> TrackBlock:
-    runners, lead = _shown(look, chase, route), chase.lead(look, route)
+    runners, lead = _shown(look, chase, route), chase.lead_pursuer(look, route)
     acting = [c for c in chase.acting(look) if not c.hidden]
     markers = tuple(
         Marker(
@@ -88,7 +88,7 @@ def _decisions(look: AnyLook, chase: ChaseState, route: int) -> Iterator[Row]:
 def _lamps(look: AnyLook, chase: ChaseState, runner: Runner) -> Iterator[Row]:
     if not look.sees(mover(look, runner)):
         return
-    name, lead = label(look, runner), chase.lead(look, runner.route)
+    name, lead = label(look, runner), chase.lead_pursuer(look, runner.route)
     if runner.outcome:
         yield Row(name, runner.outcome, "dim")
         return
@@ -104,7 +104,7 @@ def _lamps(look: AnyLook, chase: ChaseState, runner: Runner) -> Iterator[Row]:
 
 def dashes_left(look: AnyLook, chase: ChaseState, runner: Runner) -> str:
     free = chase.free_dashes(look, runner)
-    if free is None or (chase.tireless and not runner.driven):
+    if free is None or not limits_dashes(look, runner):
         return ""
     return f"{free} free" if free else f"DC {moves.DASH_DC}"
 

@@ -137,7 +137,7 @@ class EditChaseRunner(Editing, frozen=True, kw_only=True):
 
 
 class AdjustChase(Editing, frozen=True, kw_only=True):
-    """The surroundings, which decide complications and escapes, and this chase's rulings."""
+    """The surroundings, which decide complications and escapes."""
 
     branch: Group = 1
     terrain: state.Terrain | UnsetType = UNSET
@@ -145,8 +145,6 @@ class AdjustChase(Editing, frozen=True, kw_only=True):
     bustle: Annotated[Literal["crowded", "usual", "empty"], about("Crowds and noise")] | UnsetType = UNSET
     edge: Annotated[Edge, about("Other factors in an escape", "For the target.")] | UnsetType = UNSET
     timing: state.Timing | UnsetType = UNSET
-    tireless: state.Tireless | UnsetType = UNSET
-    grit_save: state.GritSave | UnsetType = UNSET
     stray: Annotated[bool, about("A local creature is still to be picked")] | UnsetType = UNSET
 
     @classmethod
@@ -159,7 +157,7 @@ class AdjustChase(Editing, frozen=True, kw_only=True):
         state.change_route(t, _route(t, self.branch), **self.changes(state.Route))
         chase = t.update_scene(running(t), **self.changes(state.ChaseState))
         line_up(t, chase, chase.runners)
-        t.say("The chase's surroundings and rulings are set.", secret=True)
+        t.say("The chase's surroundings are set.", secret=True)
 
 
 class SplitChase(Command, frozen=True, kw_only=True):
@@ -193,7 +191,7 @@ class SplitChase(Command, frozen=True, kw_only=True):
         after = (", with ", listed(following), " behind") if any(not c.hidden for c in following) else ()
         t.say("Breaking away: ", listed(fled), *after, ".", secret=all(c.hidden for c in fled))
         for route in (old, new):
-            followed = any((x.route, x.role, x.outcome) == (route, "pursuer", "") for x in chase.runners)
+            followed = any((x.route, x.role, x.outcome) == (route, "pursuer", None) for x in chase.runners)
             for each in () if followed else chase.side(t, route, "target"):
-                state.change(t, each, outcome="escaped")
+                state.drop_out(t, each, "escaped")
                 t.say(mover(t, each), " escapes, with nobody following.")

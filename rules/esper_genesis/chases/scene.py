@@ -12,13 +12,15 @@ from rules.core.turns import Next
 from rules.d20 import budget, effects
 from rules.d20.fight import InitiativeFight
 from rules.d20.sheet import Creature
-from rules.esper_genesis.chases import endings, moves, panel, state
+from rules.esper_genesis.chases import complications, endings, moves, panel, state
 from rules.esper_genesis.chases.complications import RollChaseComplication
 from rules.esper_genesis.chases.state import ChaseState, Runner, line_up, mover, running
 
 
 class Chase(ChaseState, frozen=True, kw_only=True):
     def advance(self, t: AnyTable, command: Next) -> None:
+        if complications.let_happen(t, self):
+            return
         if not self.is_over(t):
             super().advance(t, command)
         elif self.fight_title and self._others_fight_on(t):
@@ -63,7 +65,7 @@ class Chase(ChaseState, frozen=True, kw_only=True):
         InitiativeFight.changed(chase, t, before, after)
 
     def closing(self, t: AnyTable) -> None:
-        endings.drop_dues(t, self.id)
+        endings.lapse(t, self.id)
         super().closing(t)
 
     def face(self, look: AnyLook) -> Face:

@@ -28,7 +28,7 @@ class StartingChase(Command, frozen=True, kw_only=True):
     title: Name = "Chase"
     timing: state.Timing = "same_order"
 
-    def start(self, t: AnyTable, targets: Sequence[Runner], pursuers: Sequence[Runner], **rulings: Any) -> None:
+    def start(self, t: AnyTable, targets: Sequence[Runner], pursuers: Sequence[Runner]) -> None:
         fight, runners = t.focused(InitiativeFight), (*targets, *pursuers)
         if isinstance(fight, Chase):
             raise Refusal("A chase is already on. Add to it, split it, or end it first.", "fight_on")
@@ -36,11 +36,11 @@ class StartingChase(Command, frozen=True, kw_only=True):
         fleeing, following = ([mover(t, each) for each in side] for side in (targets, pursuers))
         if not all(any(c.active and not c.hidden for c in side) for side in (fleeing, following)):
             raise Invalid("A chase needs someone on each side who is up and in view.")
-        fields = {"title": self.title, "routes": (Route(terrain=self.terrain),), "timing": self.timing, **rulings}
+        fields: dict[str, Any] = {"title": self.title, "routes": (Route(terrain=self.terrain),), "timing": self.timing}
         if fight:
             self._check_breakout(t, fight, targets, pursuers)
-            order = ChaseOrder(**asdict(fight.initiative))
-            chase = Chase(**asdict(fight) | fields | {"initiative": order, "fight_title": fight.title})
+            fields |= {"initiative": ChaseOrder(**asdict(fight.initiative)), "fight_title": fight.title}
+            chase = Chase(**asdict(fight) | fields)
             t.change(scenes=tuple(chase if each.id == fight.id else each for each in t.state.scenes))
         else:
             chase = open_scene(t, Chase(id=t.new_id(stream="scenes"), **fields))
@@ -67,11 +67,10 @@ class StartFootChase(StartingChase, frozen=True, kw_only=True):
 
     targets: Annotated[Several, Meta(min_length=1), about("Who flees")]
     pursuers: Annotated[Several, Meta(min_length=1), about("Who pursues")]
-    tireless: state.Tireless = False
 
     def run(self, t: AnyTable) -> None:
         targets = [Runner(who=who, role="target", position_ft=self.gap_ft) for who in self.targets]
-        self.start(t, targets, [Runner(who=who, role="pursuer") for who in self.pursuers], tireless=self.tireless)
+        self.start(t, targets, [Runner(who=who, role="pursuer") for who in self.pursuers])
 
 
 class StartVehicleChase(StartingChase, frozen=True, kw_only=True):
@@ -85,7 +84,6 @@ class StartVehicleChase(StartingChase, frozen=True, kw_only=True):
     pursuer_passengers: Annotated[Several, about("Pursuing passengers")] = ()
     target_vehicle: Annotated[VehicleName, about("Fleeing vehicle's name")] = ""
     pursuer_vehicle: Annotated[VehicleName, about("Pursuing vehicle's name")] = ""
-    grit_save: state.GritSave = "wisdom"
 
     def run(self, t: AnyTable) -> None:
         target = Runner(
@@ -103,4 +101,4 @@ class StartVehicleChase(StartingChase, frozen=True, kw_only=True):
             control_speed_ft=self.pursuer_speed_ft,
             vehicle=tidied(self.pursuer_vehicle),
         )
-        self.start(t, [target], [pursuer], grit_save=self.grit_save)
+        self.start(t, [target], [pursuer])

@@ -1,6 +1,6 @@
 """Who is where in a chase, and what follows from that. `scene.Chase` adds its turns and its face."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec.structs import replace
@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from rules.core.command import Command
 from rules.core.look import AnyLook
 from rules.core.refusals import Refusal
+from rules.core.state import Owed
 from rules.core.table import AnyTable
-from rules.core.values import Value, Word, about
+from rules.core.values import Value, Who, Word, about
 from rules.d20 import effects, numbers
 from rules.d20.fight import InitiativeFight, Spent
 from rules.d20.order import Order, Slot
@@ -22,13 +23,12 @@ MAX_RUNNERS = 40
 DRIVING = "driving"  # in the data of the conditions that tell on a vehicle as well as on legs
 DETOUR_FT = "detour_ft"
 
+Outcome = Literal["stopped", "caught", "escaped"]
 Role = Literal["target", "pursuer"]
 Terrain = Annotated[Literal["street", "wilderness"], about("Through")]
 Timing = Annotated[
     Literal["same_order", "chase_first", "chase_last"], about("Turns", "Against the turns of those not in the chase.")
 ]
-Tireless = Annotated[bool, about("No Dash limit on foot", "EG-G15.")]
-GritSave = Annotated[Literal["wisdom", "constitution"], about("Grit in a vehicle is saved with", "EG-G18.")]
 
 
 class Runner(Value, frozen=True, kw_only=True):
@@ -51,7 +51,7 @@ class Runner(Value, frozen=True, kw_only=True):
     shaken: bool = False  # EG-45, EG-47
     out_of_sight: bool = False
     news: str = ""  # this turn's complication
-    outcome: Literal["", "stopped", "escaped", "caught"] = ""
+    outcome: Outcome | None = None
 
     @property
     def driven(self) -> bool:
@@ -89,8 +89,6 @@ class ChaseState(InitiativeFight, frozen=True, kw_only=True):
     runners: tuple[Runner, ...] = ()
     routes: tuple[Route, ...] = (Route(),)
     timing: Timing = "same_order"
-    tireless: Tireless = False
-    grit_save: GritSave = "wisdom"
     fight_title: str = ""  # of the fight that it broke out of
 
     noun: ClassVar[str] = "chase"
@@ -104,12 +102,12 @@ class ChaseState(InitiativeFight, frozen=True, kw_only=True):
         return [
             each
             for each in self.runners
-            if (each.route, each.role, each.outcome) == (route, role, "")
+            if (each.route, each.role, each.outcome) == (route, role, None)
             and not mover(look, each).hidden
             and any(c.active for c in aboard(look, each))
         ]
 
-    def lead(self, look: AnyLook, route: int) -> Runner | None:
+    def lead_pursuer(self, look: AnyLook, route: int) -> Runner | None:
         """EG-41: the pursuer nearest to a target. A tie goes to the one entered first."""
         return min(self.side(look, route, "pursuer"), key=lambda each: self.gap_ft(look, each) or 0, default=None)
 
@@ -134,6 +132,10 @@ class ChaseState(InitiativeFight, frozen=True, kw_only=True):
         }
         return len(going) == 2
 
+    def is_running(self, look: AnyLook, who: str) -> bool:
+        runner = self.runner(who)
+        return runner is not None and self.is_on(look, runner.route)
+
     def is_over(self, look: AnyLook) -> bool:
         return not any(self.is_on(look, route) for route in range(len(self.routes)))
 
@@ -152,6 +154,19 @@ class ChaseDue(Command, frozen=True, kw_only=True):
     """Something that a chase has made due. It lapses with the chase."""
 
     scene: Word
+    who: Who
+
+
+def dues(look: AnyLook, kind: type[ChaseDue] = ChaseDue) -> list[Owed]:
+    return [each for each in look.state.owed if issubclass(look.game.codec.kind(each.command), kind)]
+
+
+def drop_dues(t: AnyTable, dropped: Sequence[Owed]) -> None:
+    t.change(owed=tuple(each for each in t.state.owed if each not in dropped))
+
+
+def limits_dashes(look: AnyLook, runner: Runner) -> bool:
+    return runner.driven or not look.options.chase_dashes_unlimited
 
 
 def stamina(runner: Runner) -> str:
@@ -228,6 +243,14 @@ def change(t: AnyTable, runner: Runner, **fields: Any) -> Runner:
     new = replace(next(each for each in chase.runners if each.who == runner.who), **fields)
     line_up(t, chase, (new if each.who == runner.who else each for each in chase.runners))
     return new
+
+
+def drop_out(t: AnyTable, runner: Runner, outcome: Outcome) -> None:
+    """What was owed by those for whom this ends the chase lapses."""
+    change(t, runner, outcome=outcome)
+    chase = running(t)
+    ours = [each for each in dues(t) if each.command["scene"] == chase.id]
+    drop_dues(t, [each for each in ours if not chase.is_running(t, each.command["who"])])
 
 
 def change_route(t: AnyTable, route: int, **fields: Any) -> None:

@@ -9,10 +9,10 @@ from rules.core.tools import Tool
 from rules.esper_genesis.chases import combat, complications, endings, moves, panel, roster, start
 from rules.esper_genesis.chases.scene import Chase
 
-_ON_FOOT = ("targets", "pursuers", "gap_ft", "terrain", "title", "timing", "tireless")
+_ON_FOOT = ("targets", "pursuers", "gap_ft", "terrain", "title", "timing")
 _BY_VEHICLE = (
     *("target", "target_passengers", "target_speed_ft", "pursuer", "pursuer_passengers", "pursuer_speed_ft"),
-    *("gap_ft", "terrain", "target_vehicle", "pursuer_vehicle", "title", "timing", "grit_save"),
+    *("gap_ft", "terrain", "target_vehicle", "pursuer_vehicle", "title", "timing"),
 )
 
 
@@ -45,7 +45,7 @@ TOOLS = (
             *(moves.HitChaseVehicle, moves.RecoverFromChase),
             *(complications.RollChaseComplication, complications.FaceChaseComplication),
             *(endings.TryChaseEscape, endings.MarkChaseSight, endings.LeaveChase, endings.FightAfterChase),
-            *(combat.Attack, combat.SufferEffect, combat.Act, combat.Move),
+            *(combat.Attack, combat.AreaEffect, combat.SufferEffect, combat.Act, combat.Move),
         ),
         (Chase,),
         _offers,
