@@ -8,12 +8,29 @@ from typing import Any
 
 from flask import Flask
 from waitress import wasyncore
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from webui.streams import Slots
 
 SPARE_THREADS = 12  # for pages and commands, however many streams are open
 MAX_BODY_BYTES = 64 * 2**20  # well past any of our own limits, so that the refusal is ours and names them
+
+
+class _Channel(HTTPChannel):
+    """While a stream's own thread is sending, waitress's loop would spin on the same bytes and fight it for the GIL."""
+
+    _sending = False
+
+    def send(self, data: bytes, do_close: bool = True) -> int:
+        self._sending = True
+        try:
+            return super().send(data, do_close)
+        finally:
+            self._sending = False
+
+    def writable(self) -> bool:
+        return not self._sending and super().writable()  # a sender that leaves bytes over wakes the loop
 
 
 class Server:
@@ -33,6 +50,7 @@ class Server:
             asyncore_loop_timeout=30,
             ident="Starturn",
         )
+        self._server.channel_class = _Channel
         self._thread = threading.Thread(target=self._server.run, name="web", daemon=True)
         self._most_streams = 0
         slots.on_take = self._make_room

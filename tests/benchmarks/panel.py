@@ -24,16 +24,19 @@ class Bus:
     """Takes the place of the simulated glass, and takes as long as the wire would."""
 
     def __init__(self, board):
-        self.sent, self.last_s = 0, 0.0
+        self.sent, self.last_s, self.overslept_s = 0, 0.0, 0.0
         board.carry = self.carry
 
     def carry(self, is_command, values):
-        time.sleep((len(values) + FRAMING_BYTES) * BYTE_S)
+        """A sleep runs over by longer than a short transfer takes, so the excess comes off the frame's next one."""
+        ends_s = time.perf_counter() + (len(values) + FRAMING_BYTES) * BYTE_S - self.overslept_s
+        time.sleep(max(0, ends_s - time.perf_counter()))
         self.sent, self.last_s = self.sent + len(values) + FRAMING_BYTES, time.perf_counter()
+        self.overslept_s = self.last_s - ends_s
         return True
 
     def timed(self, action):
-        before, began_s = self.sent, time.perf_counter()
+        before, began_s, self.overslept_s = self.sent, time.perf_counter(), 0.0
         action()
         return 1000 * (self.last_s - began_s), self.sent - before
 
