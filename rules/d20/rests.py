@@ -21,6 +21,8 @@ from rules.d20.sheet import Creature
 
 LONG_REST_S = 8 * HOUR_S
 Resting = Annotated[Several, about("Who rests", "By default the party and its allies.")]
+Fed = Annotated[bool, about("Fed and watered", "Otherwise exhaustion stays.")]
+CaredFor = Annotated[bool, about("Under medical care", "Tended with a medkit, say.")]
 
 
 def _resting(t: AnyTable, ids: Sequence[str], topic: str) -> list[Creature]:
@@ -32,6 +34,16 @@ def _resting(t: AnyTable, ids: Sequence[str], topic: str) -> list[Creature]:
 def _announce(t: AnyTable, what: str, seconds: int, resting: Sequence[Creature]) -> None:
     names = (": ", listed(resting)) if any(not c.hidden for c in resting) else ()
     t.say(f"{what} rest of {span(seconds)}", *names, ".", lead=True)
+
+
+def _start_s(t: AnyTable) -> int:
+    """A rest begins after whatever time is still to pass, as when an owed roll holds the clock."""
+    return max(t.state.clock_s, t.state.clock_goal_s)
+
+
+def _pass(t: AnyTable, seconds: int, benefits: Command) -> None:
+    t.after(_start_s(t) + seconds - t.state.clock_s, benefits)
+    skip_time(t, seconds)
 
 
 def _report(t: AnyTable, c: Creature, names: Sequence[str]) -> None:
@@ -47,8 +59,7 @@ class ShortRest(Command, frozen=True):
     def run(self, t: AnyTable) -> None:
         resting = _resting(t, self.resting, "short_rest")
         _announce(t, "A short", HOUR_S, resting)
-        t.after(HOUR_S, EndShortRest(tuple(c.id for c in resting)))
-        skip_time(t, HOUR_S)
+        _pass(t, HOUR_S, EndShortRest(tuple(c.id for c in resting)))
 
 
 class EndShortRest(Command, frozen=True):
@@ -97,8 +108,8 @@ class LongRest(Command, frozen=True, kw_only=True):
     """Eight hours, at most once a day. Health and resources return, with half of the hit dice."""
 
     resting: Resting = ()
-    fed: Annotated[bool, about("Fed and watered", "Otherwise exhaustion stays.")] = True
-    cared_for: Annotated[bool, about("Under medical care", "Tended with a medkit, say.")] = False
+    fed: Fed = True
+    cared_for: CaredFor = False
     interrupted_minutes: Annotated[int, Meta(ge=0, le=1_440), about("Interrupted for (minutes)")] = 0
     after_hours: Annotated[int, Meta(ge=0, le=7), about("Interrupted after (hours)")] = 0
 
@@ -107,7 +118,7 @@ class LongRest(Command, frozen=True, kw_only=True):
         return 0
 
     def run(self, t: AnyTable) -> None:
-        rule, start_s = ruleset(t).cite("long_rest"), max(t.state.clock_s, t.state.clock_goal_s)
+        rule, start_s = ruleset(t).cite("long_rest"), _start_s(t)
         everyone = _resting(t, self.resting, "long_rest")
         lost_s = self.interrupted_minutes * MINUTE_S
         seconds = LONG_REST_S + (
@@ -123,8 +134,24 @@ class LongRest(Command, frozen=True, kw_only=True):
                 t.say(c, f" {barred[c.id]}, so gains nothing ({rule}).")
             else:
                 t.update_sheet(c, rested_at_s=start_s)
-        t.after(seconds, EndLongRest(tuple(c.id for c in resting), self.fed, self.cared_for))
-        skip_time(t, seconds)
+        _pass(t, seconds, EndLongRest(tuple(c.id for c in resting), self.fed, self.cared_for))
+
+
+class RestForDays(Command, frozen=True, kw_only=True):
+    """Each day ends in a long rest, and in the saves of the sick. Whatever else falls due is resolved in order."""
+
+    days: Annotated[int, Meta(ge=1, le=60)] = 7
+    resting: Resting = ()
+    fed: Fed = True
+    cared_for: CaredFor = False
+
+    def run(self, t: AnyTable) -> None:
+        resting = _resting(t, self.resting, "long_rest")
+        _announce(t, "A", self.days * DAY_S, resting)
+        for _ in range(self.days):
+            _pass(t, DAY_S, EndLongRest(tuple(c.id for c in resting), self.fed, self.cared_for))
+        for c in resting:
+            t.update_sheet(c, rested_at_s=_start_s(t) - LONG_REST_S)
 
 
 def _barred(c: Creature, now_s: int) -> str:

@@ -20,6 +20,7 @@ from rules.d20.sheet import Creature, listed_in, portions
 TURNS = ("turn_start", "turn_end")
 BAD_FAILURE = 5
 DORMANT = ("incubating", "pacified")
+_WHEN = {"turn_start": "as each turn starts", "turn_end": "as each turn ends", "long_rest": "after a long rest"}
 _MARK = "affliction:"
 _TALLIES = (
     *("asleep", "passed", "failed", "festering", "eased", "since_s", "turns", "holding", "onset_s", "choking"),
@@ -64,6 +65,15 @@ class Affliction:
     def due(self, c: Creature, step: Step) -> "AfflictionDue":
         return AfflictionDue(c.id, self.name, step)
 
+    @property
+    def short_name(self) -> str:
+        """For half a line of the box's screen."""
+        return self.name
+
+    @property
+    def how_often(self) -> str:
+        return _WHEN[self.again] if isinstance(self.again, str) else f"every {span(self.again).removeprefix('1 ')}"
+
     # Catching it
 
     def spares(self, t: AnyTable, c: Creature) -> str:
@@ -73,11 +83,12 @@ class Affliction:
     def save(self, t: AnyTable, c: Creature, edges: Iterable[Mark] = (), dc: int | None = None) -> Verdict:
         hardy = self.kind in ("disease", "radiation") and listed_in(c.sheet.resistances, "disease")
         edges = [*edges, *rolls.edge("advantage", "resists disease") * hardy]
-        return rolls.save(t, t.now(c), "constitution", self.dc if dc is None else dc, self.name, edges=edges)
+        why = self.kind if self.onset and not self.on(t, c) else self.name  # it has no name until it shows
+        return rolls.save(t, t.now(c), "constitution", self.dc if dc is None else dc, why, edges=edges)
 
     def spared(self, t: AnyTable, c: Creature) -> bool:
         if why := self.spares(t, c):
-            t.say(c, f" is unaffected by {self.name}", t.numbers(c, f": {why}"), ".")
+            t.say(c, f" is unaffected by {self.name}", t.numbers(c, f": {why}"), ".", secret=bool(self.onset))
         return bool(why)
 
     def clings(self, c: Creature) -> bool:

@@ -5,9 +5,10 @@ from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import Meta
 
+from rules.core.blocks import Fact
 from rules.core.clock import HOUR_S, MINUTE_S
 from rules.core.command import Choice, Command
-from rules.core.events import listed
+from rules.core.events import Piece, Veiled, listed
 from rules.core.look import AnyLook
 from rules.core.refusals import Invalid, Refusal
 from rules.core.state import Condition, Draft
@@ -20,16 +21,16 @@ from rules.esper_genesis.hazards import madness, vacuum
 from rules.esper_genesis.hazards.affliction import Affliction, ResistAffliction, borne, named
 from rules.esper_genesis.hazards.diseases import MINDBURN, SEWER_ROT
 from rules.esper_genesis.hazards.madness import TERMS, Term
-from rules.esper_genesis.hazards.poisons import POISONS
+from rules.esper_genesis.hazards.poisons import POISONS, Poison
 from rules.esper_genesis.hazards.radiation import EXPOSURES, Level, RadiationSickness
 
 
 class OnVictims(Command, frozen=True, kw_only=True):
     targets: Annotated[Several, Meta(min_length=1), about("Who")]
 
-    def victims(self, t: AnyTable, what: str) -> list[Creature]:
+    def victims(self, t: AnyTable, what: Piece) -> list[Creature]:
         found = [t.find(who) for who in dict.fromkeys(self.targets)]
-        t.say(f"{what}: ", listed(found), ".", lead=True, secret=all(c.hidden for c in found))
+        t.say(what, ": ", listed(found), ".", lead=True, secret=all(c.hidden for c in found))
         return [c for c in found if c.status != "dead"]
 
 
@@ -46,6 +47,10 @@ class ApplyPoison(OnVictims, frozen=True, kw_only=True):
             return [Choice(each.name, each.label) for each in POISONS]
         return super().choices_for(look, source, draft)
 
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        poison = named(self.poison, "poison")
+        return list(poison.facts(t)) if isinstance(poison, Poison) else ()
+
     def run(self, t: AnyTable) -> None:
         poison = named(self.poison, "poison")
         for c in self.victims(t, poison.name):
@@ -60,7 +65,7 @@ class Infect(OnVictims, frozen=True, kw_only=True):
 
     def run(self, t: AnyTable) -> None:
         disease = MINDBURN if self.disease == "mindburn" else SEWER_ROT
-        for c in self.victims(t, f"Exposed to {disease.name.lower()}"):
+        for c in self.victims(t, Veiled(f"Exposed to {disease.name.lower()}", "Exposed to disease")):
             t.queue(ResistAffliction(c.id, disease.name, self.edge))
 
 

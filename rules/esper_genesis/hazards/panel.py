@@ -1,26 +1,32 @@
-"""The panel of who suffers from what, and what each will be asked for next. It only reads the conditions."""
+"""The panel of who suffers from what, and what each will be asked for next. It only reads the conditions.
 
-from collections.abc import Iterator
+A case is given in full to whoever runs its bearer, and to the rest of the table in a line that fits the box.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 from rules.core import conditions
 from rules.core.blocks import AnyBlock, Face, ListBlock, MeterBlock, Offer, Row, Tone
+from rules.core.campaign import PassTime
 from rules.core.clock import span
 from rules.core.conditions import RemoveCondition
 from rules.core.look import AnyLook
 from rules.core.scenes import Scene
 from rules.core.state import Condition
 from rules.core.table import AnyTable
+from rules.core.values import plural
 from rules.d20.effects import DEADLY_EXHAUSTION, EXHAUSTED, level_of
+from rules.d20.rests import RestForDays
 from rules.d20.sheet import Creature
 from rules.esper_genesis.hazards import commands
-from rules.esper_genesis.hazards.affliction import Affliction, AfflictionDue, borne, dormant
+from rules.esper_genesis.hazards.affliction import Affliction, AfflictionDue, borne, dormant, still_to_pass_s
 from rules.esper_genesis.hazards.diseases import EPISODE, FAILURES_TO_MADNESS, MINDBURN, MINDBURN_DC, Sickness
 from rules.esper_genesis.hazards.madness import TALISMAN
 from rules.esper_genesis.hazards.radiation import Exposure
-from rules.esper_genesis.hazards.vacuum import SAFE_TURNS, Vacuum
+from rules.esper_genesis.hazards.vacuum import HELD_BREATH_DAMAGE, SAFE_TURNS, Vacuum
 
-_WHEN = {"turn_start": "as each turn starts", "turn_end": "as each turn ends", "long_rest": "after a long rest"}
+Case = tuple[Creature, Affliction, Condition]
 
 
 class HazardPanel(Scene, frozen=True, kw_only=True):
@@ -40,11 +46,27 @@ class HazardPanel(Scene, frozen=True, kw_only=True):
             for affliction, condition in borne(c)
             if c.status != "dead" and (look.viewer.gm or not condition.secret)
         ]
-        meters = [_meter(look, *case) for case in cases]
-        rows = tuple(_row(look, *case) for case, meter in zip(cases, meters, strict=True) if not meter)
-        blocks: list[AnyBlock] = [ListBlock("", rows)] if rows else []
-        blocks += filter(None, meters)
-        return Face(tuple(blocks) or (ListBlock("", (Row("Nobody here is afflicted", tone="dim"),)),))
+        blocks: list[AnyBlock] = []
+        for case in cases:
+            if look.owns(case[0]):
+                blocks.append(_meter(look, *case) or ListBlock("", (_row(look, *case),)))
+        if others := tuple(Row(c.name, x.short_name, _tone(each)) for c, x, each in cases if not look.owns(c)):
+            blocks.append(ListBlock("", others))
+        nobody = ListBlock("", (Row("Nobody here is afflicted", tone="dim"),))
+        return Face(tuple(blocks) or (nobody,), offers=tuple(_time_offers(look, cases)) if look.viewer.gm else ())
+
+
+def _time_offers(look: AnyLook, cases: Sequence[Case]) -> Iterator[Offer]:
+    """Where no turns move things along."""
+    if still_to_pass_s(look) or (look.focus and look.focus.order(look)):
+        return
+    times = [tick.at_s for c, affliction, _ in cases for tick in affliction.ticks(look, c)]
+    soonest_s = min(filter(None, (*times, *(each.ends_at_s for *_, each in cases))), default=0)
+    if (wait_s := soonest_s - look.state.clock_s) > 0:
+        hint = "To the next save, onset or ending."
+        yield PassTime.offer(f"Wait {span(wait_s)}", seconds=wait_s, main=True, hint=hint)
+    yield PassTime.form("Move the clock", fields=("days", "hours", "minutes"))
+    yield RestForDays.form("Rest for days")
 
 
 def refresh(t: AnyTable) -> None:
@@ -62,17 +84,28 @@ def _next_save(look: AnyLook, c: Creature, affliction: Affliction, condition: Co
         return ""
     dc = MINDBURN.present_dc(look, c) if affliction in (MINDBURN, EPISODE) else affliction.dc
     if isinstance(affliction, Vacuum):
-        turns = condition.data.get("turns", 0)
-        over = look.options.gentle_vacuum or "asleep" in condition.data or c.status != "up"
-        if over or (look.options.vacuum_single_save and turns > SAFE_TURNS):
-            return f"{turns} rounds so far"
-        return f"turn {turns}, Con DC {dc} {'on' if look.options.vacuum_single_save else 'from'} turn {SAFE_TURNS + 1}"
+        return _in_vacuum(look, c, affliction, condition)
     ticks = affliction.ticks(look, c)
     if isinstance(affliction, Exposure) and not ticks:
-        return "it can do no more harm"
+        return "no more saves while sick"
     if isinstance(affliction.again, str):
-        return f"Con DC {dc} {_WHEN[affliction.again]}"
+        return f"Con DC {dc} {affliction.how_often}"
     return f"Con DC {dc} in {span((ticks[0].at_s or 0) - look.state.clock_s)}" if ticks else ""
+
+
+def _in_vacuum(look: AnyLook, c: Creature, vacuum: Vacuum, condition: Condition) -> str:
+    turns = condition.data.get("turns", 0)
+    parts = [f"{plural(turns, 'round')} so far"] * bool(turns)
+    if look.options.gentle_vacuum:
+        return " · ".join((*parts, "suffocation only"))
+    if harm := " + ".join(filter(None, (HELD_BREATH_DAMAGE * ("holding" in condition.data), vacuum.again_damage))):
+        parts.append(f"{harm} a turn")
+    if c.status == "up" and "asleep" not in condition.data:
+        if turns <= SAFE_TURNS:
+            parts.append(f"Con DC {vacuum.dc} in {plural(SAFE_TURNS + 1 - turns, 'turn')}")
+        elif not look.options.vacuum_single_save:
+            parts.append(f"Con DC {vacuum.dc} {vacuum.how_often}")
+    return " · ".join(parts)
 
 
 def _outlook(look: AnyLook, c: Creature, affliction: Affliction, condition: Condition, *more: str) -> str:
@@ -83,10 +116,13 @@ def _outlook(look: AnyLook, c: Creature, affliction: Affliction, condition: Cond
     return words[:1].upper() + words[1:]
 
 
+def _tone(condition: Condition) -> Tone:
+    return "dim" if dormant(condition) else "bad" if "incapacitated" in condition.data else "warn"
+
+
 def _row(look: AnyLook, c: Creature, affliction: Affliction, condition: Condition) -> Row:
-    tone: Tone = "dim" if dormant(condition) else "bad" if "incapacitated" in condition.data else "warn"
     offers = tuple(case_offers(look, c, affliction, condition))
-    return Row(f"{c.name}: {condition.name}", _outlook(look, c, affliction, condition), tone, offers)
+    return Row(f"{c.name}: {condition.name}", _outlook(look, c, affliction, condition), _tone(condition), offers)
 
 
 def _meter(look: AnyLook, c: Creature, affliction: Affliction, condition: Condition) -> MeterBlock | None:
@@ -97,14 +133,14 @@ def _meter(look: AnyLook, c: Creature, affliction: Affliction, condition: Condit
     if affliction is MINDBURN:
         failed = min(FAILURES_TO_MADNESS, condition.data.get("failed", 0))
         value, maximum = condition.data.get("eased", 0), MINDBURN_DC
-        counts = f"eased by {value}, {failed} of {FAILURES_TO_MADNESS} failures to madness"
+        counts = f"cured at {maximum} · {failed} of {FAILURES_TO_MADNESS} failures to madness"
     elif isinstance(affliction, Sickness):
         value, maximum, tone = level_of(c, EXHAUSTED), DEADLY_EXHAUSTION, "bad"
-        counts = f"exhaustion {value}" + ", which only a medkit lowers" * (affliction.kind == "radiation")
+        counts = f"exhaustion {value}" + " · a success needs a medkit" * (affliction.kind == "radiation")
     elif affliction.successes > 1:
         value, maximum = condition.data.get("passed", 0), affliction.successes
-        wounds = condition.data.get("festering", 0) * look.knows(c)
-        counts = f"ends at {maximum} successes" + f", {wounds} damage will not heal" * bool(wounds)
+        wounds = condition.data.get("festering", 0)
+        counts = f"ends at {maximum} successes" + f" · {wounds} damage will not heal" * bool(wounds)
     else:
         return None
     note, offers = _outlook(look, c, affliction, condition, counts), case_offers(look, c, affliction, condition)

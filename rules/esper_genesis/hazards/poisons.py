@@ -1,10 +1,12 @@
 """The fourteen poisons (EG-63, EG-64), and harvesting them (EG-65)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from rules.core.blocks import Fact
 from rules.core.campaign import skip_time
-from rules.core.clock import DAY_S, HOUR_S, MINUTE_S
+from rules.core.clock import DAY_S, HOUR_S, MINUTE_S, span
 from rules.core.command import Command
 from rules.core.look import AnyLook
 from rules.core.refusals import Invalid
@@ -19,6 +21,12 @@ from rules.esper_genesis.hazards.vacuum import choke, release
 
 HARVEST_DC = 20
 SUFFOCATES_AFTER_S = 3 * MINUTE_S
+DELIVERY = {
+    "contact": "on bare skin",
+    "ingested": "swallowed or injected",
+    "inhaled": "a 5 ft cube, breath held or not",
+    "injury": "piercing or slashing damage",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +39,18 @@ class Poison(Affliction):
     def label(self) -> str:
         price = "no price" if self.price_cu is None else f"{self.price_cu:,} cu"
         return f"{self.name} ({self.delivery}, DC {self.dc}, {price})"
+
+    def facts(self, look: AnyLook) -> Iterator[Fact]:
+        sleep = {"failure": "unconscious", "bad_failure": "unconscious if by 5 or more"}.get(self.sleep)
+        yield Fact(self.delivery.capitalize(), DELIVERY[self.delivery])
+        yield Fact("Failure", ", ".join(filter(None, (self.damage, *self.states, sleep, self.note))), "bad")
+        yield from [Fact("Success", "half damage")] * self.half
+        if length := self.length(look):
+            dice, unit_s = length
+            yield Fact("Lasts", span(int(dice) * unit_s) if dice.isdigit() else f"{dice} x {span(unit_s)}")
+        if self.again:
+            ending = "a success" if self.successes == 1 else f"{self.successes} successes"
+            yield Fact("Save again", f"{self.how_often}, until {ending}")
 
     def spares(self, t: AnyTable, c: Creature) -> str:
         harms = self.damage and damage.after_defences(t, c, 2, "poison")[0]

@@ -18,6 +18,8 @@ UNAFFECTED = ("ashenforged", "automaton", "construct")
 
 
 class RadiationSickness(Sickness):
+    short_name = "Rad sick"
+
     def remarks(self, tallies: dict[str, int]) -> list[str]:
         return ["in a pod"] * tallies.get("in_pod", 0)
 
@@ -46,6 +48,8 @@ class Exposure(Affliction):
     kind: str = "radiation"
     level: Level
     sickness: Sickness
+
+    short_name = "Irradiated"
 
     def spares(self, t: AnyTable, c: Creature) -> str:
         return "immune to disease" if immune_to_disease(c) else is_a(c, *UNAFFECTED) or super().spares(t, c)

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from rules.core.blocks import Offer
+from rules.core.fight import Fight
 from rules.core.look import AnyLook
 from rules.core.state import Condition, Draft
 from rules.core.table import AnyTable
 from rules.core.tools import Tool
 from rules.core.values import Status
 from rules.d20 import budget
+from rules.d20.rests import RestForDays
 from rules.d20.ruleset import Mark
 from rules.d20.sheet import Creature
 from rules.esper_genesis.hazards import commands, panel
@@ -79,6 +81,8 @@ def _offers(look: AnyLook, c: Creature | None) -> Iterator[Offer]:
         yield commands.Irradiate.form("Radiation", **given)
         yield commands.EnterVacuum.form("Vacuum", **given)
     if c is None:
+        if look.viewer.gm and not look.focused(Fight):
+            yield RestForDays.form("Rest for days", group="Time")
         return
     if look.viewer.gm and c.active and not c.sheet.inanimate:
         yield HarvestPoison.form("Harvest poison", who=c.id)
@@ -99,7 +103,7 @@ HAZARDS = Tool(
     (
         *(commands.ApplyPoison, commands.Infect, commands.Madden, commands.Irradiate, commands.EnterVacuum),
         *(ResistAffliction, ResistRadiation, commands.ResistMadness, AfflictionDue, commands.Treat),
-        *(commands.ShakeAwake, commands.BreatheOut, commands.PartFromTalisman, HarvestPoison),
+        *(commands.ShakeAwake, commands.BreatheOut, commands.PartFromTalisman, HarvestPoison, RestForDays),
     ),
     (panel.HazardPanel,),
     _offers,

@@ -183,7 +183,7 @@ def test_hidden_and_incubating_cases_leave_no_public_trace():
     assert p.panel().secret and p.panel(seat(p.kira)) is None
     assert not any("Mindburn" in offer.label for offer in p.offers(p.kira, seat(p.kira)))
     p.do("edit", who=lurker, hidden=False)
-    assert {row.label.partition(":")[0] for row in p.panel(PUBLIC).blocks[0].rows} == {"Lurker"}
+    assert {row.label for row in p.panel(PUBLIC).blocks[0].rows} == {"Lurker"}
 
 
 def test_mistakes_are_named():
@@ -192,3 +192,58 @@ def test_mistakes_are_named():
     assert "minor_remedy" in p.refused("treat", who=p.kira, affliction="Minor radiation", remedy="tea").message
     assert "does not suffer" in p.refused("treat", who=p.kira, affliction="Mindburn", remedy="pacify").message
     assert p.refused("irradiate", seat(p.kira), targets=[p.kira]).status == 403
+
+
+def test_a_week_of_rest_asks_each_day_for_the_saves_of_the_sick_in_order_with_the_rest():
+    p = Sickbay().on("infect", FAIL, 2, disease="sewer_rot").wait(hours=1)
+    p.on("apply_poison", FAIL, 2, poison="Snapper Saliva").wait(hours=1).do("rest_for_days", days=7)
+    asked = []
+    for face in (PASS, PASS, FAIL, PASS, PASS, PASS, PASS, PASS, PASS, PASS):
+        asked.append((p.state.clock_s // HOUR_S, p.asking[0][1].partition("(")[2][:-1]))
+        p.give(face)
+    saliva, rot = [(1 + 24 * day, "Snapper Saliva") for day in range(1, 8)], [(x, "Sewer rot") for x in (50, 74, 98)]
+    assert asked == sorted(saliva + rot)
+    assert (p.has, p.exhaustion, p.health, p.state.clock_s) == ([], 0, 100, 170 * HOUR_S)
+    assert "another long rest for 16 hours" in p.refused("long_rest").message
+
+
+def test_nobody_rests_for_days_in_a_fight():
+    p = Sickbay().fight().on("apply_poison", FAIL, poison="Tear Gas")
+    assert "End it first" in p.refused("rest_for_days").message
+    assert not p.panel().offers
+
+
+def test_a_rest_taken_while_a_save_holds_the_clock_ends_after_it():
+    p = Sickbay().on("apply_poison", FAIL, 1, poison="Snapper Saliva").wait(days=2)
+    p.do("damage", who=p.kira, amount=10)
+    assert p.rest(PASS).health == 89
+    assert (p.give(PASS).health, p.state.clock_s) == (99, 56 * HOUR_S)
+
+
+def test_wait_moves_the_clock_to_the_next_save_onset_or_ending():
+    p = Sickbay().on("irradiate", PASS, minutes=100).on("infect", FAIL, 3, disease="mindburn")
+    assert p.tap("Wait 1 hour", p.panel().offers).asking
+    p.give(PASS).tap("Wait 40 minutes", p.panel().offers).tap("Wait 1 hour 20 minutes", p.panel().offers)
+    assert p.has == ["Mindburn"]
+    assert [each.label for each in p.panel().offers] == ["Move the clock", "Rest for days"]
+
+
+def test_the_table_reads_a_line_for_each_case_and_a_player_their_own_in_full():
+    p = Sickbay().on("apply_poison", FAIL, 5, poison="Snapper Saliva")
+    p.do("irradiate", targets=[p.foe()])
+    p.give(FAIL)
+    lines = [("Kira", "Snapper Saliva"), ("Drone", "Irradiated"), ("Drone", "Rad sick")]
+    (public,), (own, others) = p.panel(PUBLIC).blocks, p.panel(seat(p.kira)).blocks
+    assert [(row.label, row.value) for row in public.rows] == lines
+    assert own.note == "Con DC 16 in 1 day · ends at 7 successes · 5 damage will not heal"
+    assert others.rows == public.rows[1:]
+    assert not p.panel(seat(p.kira)).offers
+
+
+def test_a_disease_has_no_name_for_players_until_it_shows():
+    p = Sickbay().on("infect", disease="mindburn")
+    assert p.asking == [("1d20", "Kira: Constitution save (disease)")]
+    p.give(FAIL, 1).on("infect", disease="mindburn")
+    assert "already infected" in p.log()[-1]
+    assert "mindburn" not in repr((p.log(seat(p.kira)), p.view(seat(p.kira)))).casefold()
+    assert "Kira: Mindburn." in p.wait(hours=1).log(PUBLIC)

@@ -155,3 +155,18 @@ def test_eg_65_failing_by_5_exposes_the_harvester_and_the_source_must_be_helples
     p.do("harvest_poison", who=p.kira, source="kleesh", body=kleesh)
     (venom,) = p.give(4, 15, 12)[p.kira].conditions
     assert (venom.name, venom.ends_at_s) == ("Kleesh Venom (poisoned)", 65 * MINUTE_S)
+
+
+def test_eg_63_eg_64_the_form_says_what_a_poison_does_before_it_is_given():
+    p = Sickbay()
+    told = {row[0]: p.preview("apply_poison", targets=[p.kira], poison=row[0]) for row in BOOK}
+    assert told["Arsenic"] == {
+        "Ingested": "swallowed or injected",
+        "Failure": "2d6 poison, poisoned",
+        "Success": "half damage",
+        "Lasts": "1 day",
+    }
+    assert told["Chloral Hydrate"]["Lasts"] == "4d6 x 1 hour"
+    assert told["Kleesh Venom"]["Failure"] == "poisoned, unconscious if by 5 or more"
+    assert told["Snapper Saliva"]["Save again"] == "every day, until 7 successes"
+    assert told["Tetrodotoxin"]["Save again"] == "as each turn ends, until a success"

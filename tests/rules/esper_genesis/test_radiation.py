@@ -89,3 +89,15 @@ def test_eg_g23_by_option_the_first_save_waits_a_period():
     p = Sickbay().rule(radiation_saves_wait=True).on("irradiate")
     assert not p.asking
     assert p.wait(hours=1).asking
+
+
+def test_eg_72_the_machines_of_a_new_library_are_spared():
+    p = Sickbay()
+    for each in p.game.starters():
+        p.do("add", **each)
+    p.do("irradiate", targets=[c.id for c in p.state.combatants])
+    assert {c.name for c in p.state.combatants if not c.conditions} == {
+        "Sentry drone",
+        "Loader frame",
+        "Assault automaton",
+    }

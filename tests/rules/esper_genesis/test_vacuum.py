@@ -73,3 +73,16 @@ def test_eg_75_curing_a_poison_gives_no_air_in_a_vacuum():
     p = Sickbay(constitution=20).rule(tetrodotoxin_lasts=True).on("apply_poison", FAIL, poison="Tetrodotoxin")
     p.wait(*[FAIL] * 30, minutes=3).on("enter_vacuum").treat("Tetrodotoxin", "minor_remedy")
     assert p.has == ["Out of breath", "Vacuum"]
+
+
+def test_the_panel_counts_down_to_the_save():
+    def outlook():
+        return p.panel().blocks[0].rows[0].value
+
+    p = spaced(holding_breath=True)
+    assert outlook() == "3d6 necrotic a turn · Con DC 20 in 4 turns"
+    p.do("breathe_out", who=p.kira)
+    p.round().round().round()
+    assert outlook() == "3 rounds so far · Con DC 20 in 1 turn"
+    p.round(15)
+    assert outlook() == "4 rounds so far · Con DC 20 as each turn starts"
