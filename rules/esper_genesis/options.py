@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from msgspec import Meta
+
 from rules.core.values import about
 from rules.d20 import sheet
 from rules.d20.sheet import Ability, SkillList, Words, skill_list
@@ -16,6 +18,13 @@ class Options(sheet.Options, frozen=True, kw_only=True):
         bool, about("Threats deal average damage", "EG-36. No damage roll but on a critical.")
     ] = False
     mobs_need_20_or_less: Annotated[bool, about("A mob that needs over 20 never hits", "EG-G13.")] = False
+    continent_rates_as_printed: Annotated[
+        bool, about("Continent travel rates as printed", "EG-G3. Otherwise three are corrected.")
+    ] = False
+    careful_recon_is_safer: Annotated[bool, about("A careful recon adds 2 to the encounter DC", "EG-G8.")] = False
+    encounter_each_activity: Annotated[bool, about("An encounter roll for each activity", "EG-G9.")] = False
+    sway_indifferent_dc: Annotated[int, Meta(ge=0, le=50), about("DC to win over the indifferent", "EG-G11.")] = 15
+    sway_hostile_dc: Annotated[int, Meta(ge=0, le=50), about("DC to win over the hostile", "EG-G11.")] = 20
     chase_dashes_unlimited: Annotated[bool, about("No Dash limit in a chase on foot", "EG-G15.")] = False
     vehicle_grit_constitution: Annotated[bool, about("Grit in a vehicle chase is a Constitution save", "EG-G18.")] = (
         False
