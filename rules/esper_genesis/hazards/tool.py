@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from rules.core.blocks import Offer
+from rules.core.command import Command
 from rules.core.fight import Fight
 from rules.core.look import AnyLook
 from rules.core.state import Condition, Draft
@@ -21,6 +22,13 @@ from rules.esper_genesis.hazards.poisons import HarvestPoison
 from rules.esper_genesis.hazards.radiation import ResistRadiation
 
 _SAVES = tuple(each.tag() for each in (AfflictionDue, ResistAffliction, ResistRadiation, commands.ResistMadness))
+_HAZARDS: dict[str, type[Command]] = {
+    "Poison": commands.ApplyPoison,
+    "Disease": commands.Infect,
+    "Madness": commands.Madden,
+    "Radiation": commands.Irradiate,
+    "Vacuum": commands.EnterVacuum,
+}
 
 
 def marks(look: AnyLook, c: Creature) -> Iterator[Mark]:
@@ -74,12 +82,9 @@ def undo_healing(t: AnyTable, c: Creature, health_before: int) -> Creature:
 
 def _offers(look: AnyLook, c: Creature | None) -> Iterator[Offer]:
     if look.viewer.gm:
-        given = {"targets": [c.id]} if c else {}
-        yield commands.ApplyPoison.form("Poison", **given)
-        yield commands.Infect.form("Disease", **given)
-        yield commands.Madden.form("Madness", **given)
-        yield commands.Irradiate.form("Radiation", **given)
-        yield commands.EnterVacuum.form("Vacuum", **given)
+        for label, kind in _HAZARDS.items():
+            fields = tuple(name for name in kind.__struct_fields__ if name not in Command.__struct_fields__)
+            yield kind.form(label, targets=[c.id], fields=fields) if c else kind.form(label)
     if c is None:
         if look.viewer.gm and not look.focused(Fight):
             yield RestForDays.form("Rest for days", group="Time")
@@ -101,7 +106,7 @@ HAZARDS = Tool(
     "Hazards",
     "Diseases, poisons, madness, radiation and vacuum, which ask for their own saves until they end.",
     (
-        *(commands.ApplyPoison, commands.Infect, commands.Madden, commands.Irradiate, commands.EnterVacuum),
+        *_HAZARDS.values(),
         *(ResistAffliction, ResistRadiation, commands.ResistMadness, AfflictionDue, commands.Treat),
         *(commands.ShakeAwake, commands.BreatheOut, commands.PartFromTalisman, HarvestPoison, RestForDays),
     ),
