@@ -11,6 +11,7 @@ from rules.core.look import AnyLook
 from rules.core.records import Record
 from rules.core.state import Anyone, Condition, Draft
 from rules.core.table import AnyTable
+from rules.core.turns import Start
 from rules.core.values import Status
 from rules.d20 import budget, dying, effects, numbers
 from rules.d20.effects import CONCENTRATING
@@ -21,7 +22,9 @@ from rules.d20.ruleset import Mark, Supply
 from rules.d20.sheet import STATS, listed_in, portions, rating
 from rules.galactic_game import health, mounts, spells, starters
 from rules.galactic_game.attacks import Attack
+from rules.galactic_game.characters import party
 from rules.galactic_game.characters import tool as characters
+from rules.galactic_game.characters.classes import CASTERS
 from rules.galactic_game.downtime import tool as downtime
 from rules.galactic_game.equipment import gear
 from rules.galactic_game.equipment import tool as equipment
@@ -106,6 +109,10 @@ class GalacticGame(D20Game):
             mounts.halt(t, c)
 
     # Rolls and turns
+
+    def start_fight(self, t: AnyTable, command: Start) -> None:
+        party.put_away(t)
+        super().start_fight(t, command)
 
     def marks(self, look: AnyLook, c: Anyone) -> Iterable[Mark]:
         if any(each.untrained for each in c.sheet.armor):  # GG-15
@@ -209,7 +216,7 @@ class GalacticGame(D20Game):
         if source == "spells":
             return [Choice(each.name, each.name) for each in look.find(draft.get("who", "")).sheet.spells]
         if source == "casters":
-            return [Choice(name.title(), name.title()) for name in sorted((*spells.CASTING_ABILITY, "psion"))]
+            return [Choice(name.title(), name.title()) for name in sorted(CASTERS)]
         own = characters.choices(look, source) or equipment.choices(look, source, draft) or downtime.choices(source)
         return own or super().choices(look, source, draft)
 

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from rules.core.trackers import Steps
 from rules.core.values import about
 from rules.d20 import sheet
 from rules.d20.sheet import CONDITIONS, SkillList, Words, skill_list
@@ -20,6 +21,13 @@ class Options(sheet.Options, frozen=True, kw_only=True):
     sixth_wound_kills: Annotated[bool, about("A sixth Wounded level kills", "GG-G16. Otherwise it stays at 5.")] = False
     contests_by_totals: Annotated[bool, about("Contests ignore naturals", "GG-G4.")] = False
     hiding_must_exceed: Annotated[bool, about("Stealth must exceed passive Perception", "GG-G5.")] = False
+    improve_by_character_level: Annotated[
+        bool, about("Improvements go by character level", "GG-G23. Otherwise by class level.")
+    ] = False
+    pooled_casting: Annotated[
+        bool, about("Pooled casting", "GG-G23. Otherwise only the starting class gives spell resources.")
+    ] = False
+    pressure_steps: Annotated[Steps, about("Steps of a pressure track", "GG-G6. Each track may have its own.")] = 3
     skills: SkillList = skill_list(Technology="intelligence", Piloting="dexterity")
     conditions: Words = tuple(sorted((*CONDITIONS, "Dehydrated", "Malnourished", "Wounded")))
     physical_damage: Annotated[Words, about("Physical damage types")] = ("bludgeoning", "piercing", "slashing")
@@ -27,6 +35,6 @@ class Options(sheet.Options, frozen=True, kw_only=True):
     esoteric_damage: Annotated[Words, about("Esoteric damage types")] = (
         *("force", "necrotic", "poison", "psychic", "radiant"),
     )
-    characters: Annotated[CharacterRules, about("Classes and levelling")] = CharacterRules()
+    characters: Annotated[CharacterRules, about("Character classes")] = CharacterRules()
     equipment: Annotated[EquipmentRules, about("Tech tiers and prices")] = EquipmentRules()
     crafting: Annotated[CraftingRules, about("Crafting tables")] = CraftingRules()

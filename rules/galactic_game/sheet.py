@@ -85,6 +85,7 @@ class Sheet(sheet.Sheet, frozen=True, kw_only=True):
     silver: Annotated[Amount, about("Silver (sp)")] = 0
     bronze: Annotated[Amount, about("Bronze (bp)")] = 0
     gear: Annotated[tuple[Item, ...], Meta(max_length=200)] = ()
+    enhanced_attacks: tuple[str, ...] = ()  # those whose enhancement comes from the gear, and goes with it
     downtime_days: Amount = 0
     passenger_days: Annotated[Amount, about("Downtime days as a passenger")] = 0
 

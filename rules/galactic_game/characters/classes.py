@@ -23,9 +23,11 @@ from rules.galactic_game.characters.facts import (
     ClassStep,
 )
 from rules.galactic_game.characters.party import tell, write
+from rules.galactic_game.spells import CASTING_ABILITY
 
 MULTICLASS_SCORE = 13
 NEED_BOTH_PRIMARIES = ("Monk", "Paladin")
+CASTERS = (*CASTING_ABILITY, "psion")
 
 
 def known(look: AnyLook, name: str) -> CharacterClass | None:
@@ -111,14 +113,15 @@ def _casting_table(look: AnyLook, name: str) -> list[ClassStep]:
 def _spell_resources(t: AnyTable, c: Anyone) -> None:
     """GG-93, GG-G23. Without a table, what was typed on the sheet stands."""
     career, casting = c.sheet.classes, c.sheet.casting
-    pool = career if t.options.characters.pooled_casting else career[:1]
+    pool = career if t.options.pooled_casting else career[:1]
     if casters := [each for each in pool if _casting_table(t, each.name)]:
         level = sum(each.level for each in casters)
         reached = [step for step in _casting_table(t, casters[0].name) if step.level <= level]
         if step := max(reached, key=lambda step: step.level, default=None):
             casting = replace(casting, caster=casting.caster or casters[0].name, slots=step.slots, points=step.points)
-    own = next((each for each in career if listed_in((each.name,), casting.caster or "")), career[0])
-    write(t, c, casting=replace(casting, class_level=own.level if len(career) > 1 else None))
+    caster = casting.caster or next((each.name for each in career if each.name.casefold() in CASTERS), None)
+    own = next((each for each in career if listed_in((each.name,), caster or "")), career[0])
+    write(t, c, casting=replace(casting, caster=caster, class_level=own.level if len(career) > 1 else None))
 
 
 class SaveCharacterClass(Command, frozen=True):

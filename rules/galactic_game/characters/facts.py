@@ -58,10 +58,4 @@ Career = Annotated[
 
 
 class CharacterRules(Value, frozen=True, kw_only=True):
-    improve_by_character_level: Annotated[
-        bool, about("Improvements go by character level", "GG-G23. Otherwise by class level.")
-    ] = False
-    pooled_casting: Annotated[
-        bool, about("Pooled casting", "GG-G23. Otherwise only the starting class gives spell resources.")
-    ] = False
     classes: Annotated[tuple[CharacterClass, ...], Meta(max_length=MAX_CLASSES)] = ()

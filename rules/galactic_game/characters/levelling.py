@@ -27,7 +27,7 @@ MAX_IMPROVED_SCORE = 20
 
 def improves(look: AnyLook, c: Anyone, class_level: int) -> bool:
     """GG-89, GG-G23: whether the level to come, which is `class_level` in its class, brings an improvement."""
-    by_character = look.options.characters.improve_by_character_level
+    by_character = look.options.improve_by_character_level
     return (c.stats.get("level", 0) + 1 if by_character else class_level) in IMPROVEMENT_LEVELS
 
 
@@ -42,7 +42,7 @@ class AwardMilestone(Command, frozen=True):
             raise Refusal(f"Levels stop at {MAX_LEVEL} (GG-88).", "limit")
         for c in rising:
             party.write(t, c, levels_owed=c.sheet.levels_owed + 1)
-        secret = all(c.hidden for c in rising)
+        secret = party.in_secret(t, *rising)
         t.say("A milestone: a level for ", listed(rising), ".", secret=secret)
         if not secret:
             party.show(t, "characters")
@@ -153,7 +153,7 @@ def _hit_die(t: AnyTable, c: Anyone, name: str) -> int:
 def offers(look: AnyLook, c: Anyone) -> Iterator[Offer]:
     """A form for each way to take the next level, with only what that level asks."""
     level, owed = c.stats.get("level", 1), bool(c.sheet.levels_owed)
-    if level >= MAX_LEVEL or not (owed or look.viewer.gm):
+    if level >= MAX_LEVEL or not (owed or (look.viewer.gm and "level" in c.stats)):
         return
 
     def asked(class_level: int, subclass: str = "") -> tuple[str, ...]:

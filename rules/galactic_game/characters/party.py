@@ -39,6 +39,11 @@ def write(t: AnyTable, c: Anyone, **fields: Any) -> Anyone:
     return c
 
 
+def in_secret(look: AnyLook, *concerned: Anyone) -> bool:
+    """Whether what these do is kept from the table."""
+    return all(c.hidden or not look.is_open(c) for c in concerned)
+
+
 def tell(t: AnyTable, c: Anyone, *pieces: Piece, lead: bool = False) -> None:
     """A line about `c`'s sheet, which the table reads unless `c` is a foe."""
     t.say(c, *pieces, secret=not t.is_open(c), seat=c.id, lead=lead)
@@ -68,7 +73,7 @@ class PartyPanel(Scene, frozen=True, kw_only=True):
         return ()
 
     def closing(self, t: AnyTable) -> None:
-        t.say(f"{self.title} is put away.", secret=True)
+        t.say(f"Put away: {self.title.lower()}.", secret=True)
 
     def face(self, look: AnyLook) -> Face:
         gm, rows = look.viewer.gm, []
@@ -80,7 +85,7 @@ class PartyPanel(Scene, frozen=True, kw_only=True):
         for c in look.own:
             if not gm or c.id == self.open_at:
                 blocks += self.detail(look, c)
-        close = [ShowPartyPanel.offer("Put away", panel=self.id, shown=False)] * (gm or bool(look.viewer.seats))
+        close = [ShowPartyPanel.offer("Put away", panel=self.id, shown=False)] * gm
         return Face(tuple(blocks), "", (*self.offers(look), *close))
 
 
@@ -88,6 +93,11 @@ def show(t: AnyTable, tool_id: str) -> PartyPanel:
     """A tool's party panel is its first scene, and takes the tool's id."""
     kind = cast("type[PartyPanel]", next(tool.scenes[0] for tool in t.game.tools if tool.id == tool_id))
     return next(iter(t.scenes(kind)), None) or open_scene(t, kind(id=tool_id, title=kind.heading))
+
+
+def put_away(t: AnyTable) -> None:
+    """In a fight the panels would stand between the GM and the roster."""
+    t.change(scenes=tuple(scene for scene in t.state.scenes if not isinstance(scene, PartyPanel)))
 
 
 def show_offer(look: AnyLook, c: Anyone | None, tool_id: str, label: str) -> list[Offer]:
@@ -106,13 +116,14 @@ class ShowPartyPanel(Command, frozen=True):
 
     @classmethod
     def allows(cls, look: AnyLook, draft: Draft) -> bool:
-        return True
+        return bool(draft.get("shown", True))  # others may be using it, so only the GM puts it away
 
     def run(self, t: AnyTable) -> None:
         panel = show(t, self.panel)
         if not self.shown:
             close_scene(t, panel)
             return
+        c = t.find(self.who) if self.who else None
         if t.viewer.gm:
-            t.update_scene(panel, open_at=t.find(self.who).id if self.who else "")
-        t.say(f"{panel.title} is shown.", secret=True)
+            t.update_scene(panel, open_at=c.id if c else "")
+        t.say(f"Showing {panel.title.lower()}: ", c or "the party", ".", secret=True)

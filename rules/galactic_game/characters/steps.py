@@ -13,6 +13,7 @@ from rules.core.command import Choice, Command
 from rules.core.health import set_status
 from rules.core.look import AnyLook
 from rules.core.refusals import Invalid, Refusal
+from rules.core.roster import Add
 from rules.core.scenes import close_scene, open_scene
 from rules.core.state import Anyone, Draft, as_draft
 from rules.core.table import AnyTable
@@ -56,9 +57,19 @@ class BeginCharacter(Command, frozen=True):
         if making(t, c):
             raise Refusal(f"{c.name} is being made already.")
         t.require(is_unmade(c), "GG-9", f"{c.name} is made already, and would go back to level 1.")
-        secret = c.hidden or not t.is_open(c)
+        secret = party.in_secret(t, c)
         open_scene(t, CharacterCreation(id=t.new_id(secret), title="New character", secret=secret, who=c.id))
         party.tell(t, c, " is being made.")
+
+
+class AddCharacter(Command, frozen=True):
+    """Adds someone to the party, to be made step by step here or on their player's phone."""
+
+    name: Name
+
+    def run(self, t: AnyTable) -> None:
+        t.game.command(Add)(name=self.name, side="party").run(t)
+        BeginCharacter(t.made[-1]).run(t)
 
 
 class CreationStep(Command, frozen=True, kw_only=True):
@@ -277,6 +288,8 @@ class FinishCharacter(Command, frozen=True):
             raise Refusal(f"Choose the {scene.next_step().lower()} first (GG-9).")
         facts, scores, speaks = classes.entered(t, scene.class_name), scene.final_scores(), _spoken(ancestry, origin)
         t.require(len(speaks) > 1, "GG-17", "Everyone has a language beside Common.")
+        lowest = min(scores, key=scores.__getitem__)
+        t.require(scores[lowest] > 0, "GG-9", f"{lowest.capitalize()} would be {scores[lowest]}. Check the origin.")
         health = max(1, facts.hit_die + numbers.modifier(scores["constitution"]))  # GG-50
         t.update(c, stats=c.stats | scores | {"speed": ancestry.speed}, health=health, max_health=health)
         skills = classes.joined(scene.skills or (), filter(None, (*scene.given_skills(), origin.tool)))

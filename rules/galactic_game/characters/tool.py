@@ -25,13 +25,15 @@ class PartyLevels(party.PartyPanel, frozen=True, kw_only=True):
     heading: ClassVar[str] = "Levels"
 
     def row(self, look: AnyLook, c: Anyone) -> Row:
-        level = f"Level {c.stats['level']}" if "level" in c.stats else "Not made yet"
-        owed = c.sheet.levels_owed
-        return Row(
-            c.name, (career_words(c.sheet.classes) or level) + f" +{owed}" * bool(owed), "good" if owed else "plain"
-        )
+        if making(look, c) or "level" not in c.stats:
+            return Row(c.name, "Being made" if making(look, c) else "No level", "dim")
+        if c.sheet.levels_owed:
+            return Row(c.name, f"Up to {c.stats['level'] + c.sheet.levels_owed}", "good")
+        return Row(c.name, career_words(c.sheet.classes) or f"Level {c.stats['level']}")
 
     def detail(self, look: AnyLook, c: Anyone) -> Iterator[AnyBlock]:
+        if making(look, c):
+            return
         sheet, level = c.sheet, c.stats.get("level", 0)
         note = ", ".join(filter(None, (sheet.ancestry, sheet.origin, *(each.subclass for each in sheet.classes))))
         if sheet.classes and level != sum(each.level for each in sheet.classes):
@@ -47,6 +49,9 @@ class PartyLevels(party.PartyPanel, frozen=True, kw_only=True):
     def offers(self, look: AnyLook) -> Iterator[Offer]:
         if look.viewer.gm:
             yield levelling.AwardMilestone.form("Award a level", main=True)
+            yield steps.AddCharacter.form("New character")
+        if look.viewer.gm or look.viewer.seats:
+            yield SaveCharacterClass.form("Enter a class", fields=("facts",))
 
 
 def _chips(title: str, facts: Iterable[Fact]) -> Iterator[ListBlock]:
@@ -55,7 +60,9 @@ def _chips(title: str, facts: Iterable[Fact]) -> Iterator[ListBlock]:
 
 
 def _advancing(look: AnyLook, c: Anyone) -> Iterator[Offer]:
-    if steps.is_unmade(c) and not making(look, c):
+    if making(look, c):
+        return
+    if steps.is_unmade(c):
         yield steps.BeginCharacter.offer("Make this character", who=c.id, hint="Step by step, at level 1.")
     yield from levelling.offers(look, c)
     yield SetClassLevels.form("Classes", who=c.id)
@@ -74,6 +81,7 @@ def _offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
         return
     yield SaveCharacterClass.form("Enter a class", fields=("facts",))
     if look.viewer.gm:
+        yield steps.AddCharacter.form("New character")
         yield levelling.AwardMilestone.form("Award a level")
         yield CheckLanguage.form("Who understands?")
         for each in look.options.characters.classes:
@@ -95,7 +103,8 @@ TOOL = Tool(
     "Make characters step by step, and level them up, with the classes that you enter.",
     (
         *(party.ShowPartyPanel, SaveCharacterClass, SetClassLevels, CheckLanguage),
-        *(levelling.AwardMilestone, levelling.TakeClassLevel, steps.BeginCharacter, steps.FinishCharacter),
+        *(levelling.AwardMilestone, levelling.TakeClassLevel),
+        *(steps.AddCharacter, steps.BeginCharacter, steps.FinishCharacter),
         *(steps.ChooseStartingAncestry, steps.ChooseStartingOrigin, steps.ChooseStartingClass),
         *(steps.RollAbilityScores, steps.PlaceAbilityScores, steps.ChooseStartingSkills, steps.ChooseStartingEquipment),
     ),

@@ -22,7 +22,7 @@ from rules.d20 import rolls
 from rules.galactic_game.characters import classes, party
 from rules.galactic_game.downtime import projects, tables
 from rules.galactic_game.downtime.projects import Aboard, ToolCheck
-from rules.galactic_game.equipment.items import SPACEFARING, Item, Tier, in_bronze, money
+from rules.galactic_game.equipment.items import SPACEFARING, Item, in_bronze, money
 from rules.galactic_game.equipment.trade import Goods, left_after
 
 REPAIR = Fraction(1, 4)
@@ -43,15 +43,10 @@ class Estimate(Struct, frozen=True):
 class StartCraftingProject(Goods, frozen=True, kw_only=True):
     """Materials are paid for now. Then anyone may put downtime days into it."""
 
-    tier: Annotated[Tier | None, about("Tech tier")] = None
     equipped: Annotated[bool, about("The tier's facility, the tools and the parts are at hand")] = False
     aboard: Aboard = False
     repair: Annotated[bool, about("Repair", "A quarter of the cost and time.")] = False
     check: Annotated[ToolCheck, about("The last check, if it has one")] = ToolCheck()
-
-    def described(self, t: AnyTable) -> Item:
-        item = super().described(t)
-        return replace(item, tier=self.tier or item.tier)
 
     def estimate(self, t: AnyTable, c: Anyone, item: Item) -> Estimate:
         if item.rarity == "artifact":
@@ -88,7 +83,8 @@ class StartCraftingProject(Goods, frozen=True, kw_only=True):
         if job.affinity:
             t.require(t.stat(c, "rift_affinity") >= job.affinity, "GG-96", f"This needs Rift Affinity {job.affinity}.")
         title = f"{'Repair' if self.repair else 'Craft'} {item.lot}"[:MAX_NAME]
-        fields = {"item": item, "repair": self.repair, "aboard": self.aboard, "check": self.check, "dc": job.dc}
+        check = replace(self.check, tool=labels.tidy(self.check.tool))
+        fields = {"item": item, "repair": self.repair, "aboard": self.aboard, "check": check, "dc": job.dc}
         projects.begin(t, c, title, job.days, job.cost, f" ({job.working})", **fields)
 
     def preview(self, t: AnyTable) -> Sequence[Fact]:

@@ -1,5 +1,6 @@
 """Earning and spending downtime days (GG-94)."""
 
+from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -7,6 +8,7 @@ from msgspec import Meta
 from rules.core.campaign import MAX_SKIP_DAYS, skip_time
 from rules.core.clock import DAY_S
 from rules.core.command import Command
+from rules.core.events import listed
 from rules.core.fight import Fight
 from rules.core.refusals import Refusal
 from rules.core.state import Anyone
@@ -34,10 +36,21 @@ def spend(t: AnyTable, c: Anyone, days: int, *, aboard: bool) -> None:
     party.write(t, c, passenger_days=c.sheet.passenger_days - afloat, downtime_days=left)
 
 
-def ride_as_passenger(t: AnyTable, c: Anyone, travel_days: int) -> None:
-    days = travel_days // TRAVEL_DAYS_PER_DAY  # GG-G13
-    party.write(t, c, passenger_days=t.now(c).sheet.passenger_days + days)
-    party.tell(t, c, f" earns {plural(days, 'downtime day')} in {plural(travel_days, 'day')} as a passenger.")
+def _grant(t: AnyTable, resting: Sequence[Anyone], days: int, *, passengers: bool) -> None:
+    earned, field = (days // TRAVEL_DAYS_PER_DAY, "passenger_days") if passengers else (days, "downtime_days")  # GG-G13
+    for c in resting:
+        party.write(t, c, **{field: getattr(c.sheet, field) + earned})
+    secret, how = party.in_secret(t, *resting), f", from {plural(days, 'day')} as passengers" * passengers
+    t.say(f"{plural(earned, 'downtime day')} for ", listed(resting), f"{how}.", secret=secret)
+    if not secret:
+        party.show(t, "downtime")
+
+
+def credit_passengers(t: AnyTable, is_passenger: Callable[[Anyone], bool], travel_days: int) -> None:
+    """A voyage has ended."""
+    riders = [c for c in party.members(t) if c.active and not c.hidden and is_passenger(c)]
+    if riders and travel_days >= TRAVEL_DAYS_PER_DAY and "downtime" in t.state.tools:
+        _grant(t, riders, travel_days, passengers=True)
 
 
 class GrantDowntime(Command, frozen=True, kw_only=True):
@@ -53,16 +66,6 @@ class GrantDowntime(Command, frozen=True, kw_only=True):
     def run(self, t: AnyTable) -> None:
         if t.focused(Fight):
             raise Refusal("There is no downtime in a fight. End it first.")
-        resting = party.present(t, self.called)
-        for c in resting:
-            if self.spent == "as_passengers":
-                ride_as_passenger(t, c, self.days)
-            else:
-                party.write(t, c, downtime_days=c.sheet.downtime_days + self.days)
-                party.tell(t, c, f" gains {plural(self.days, 'downtime day')}.")
-        secret = all(c.hidden for c in resting)
-        t.say(f"Downtime: {plural(self.days, 'day')}.", secret=secret, lead=True)
-        if not secret:
-            party.show(t, "downtime")
+        _grant(t, party.present(t, self.called), self.days, passengers=self.spent == "as_passengers")
         if self.move_clock:
             skip_time(t, self.days * DAY_S)

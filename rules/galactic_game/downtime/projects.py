@@ -16,11 +16,11 @@ from rules.core.look import AnyLook
 from rules.core.patches import given
 from rules.core.refusals import Refusal
 from rules.core.scenes import close_scene
-from rules.core.state import Anyone, Draft
+from rules.core.state import Anyone, Draft, Owed
 from rules.core.table import AnyTable
 from rules.core.trackers import Gauge, Tracker
 from rules.core.values import Amount, Name, Number, Positive, Value, Who, Word, about, plural
-from rules.d20 import rolls
+from rules.d20 import numbers, rolls
 from rules.d20.sheet import Ability
 from rules.galactic_game.characters import party
 from rules.galactic_game.downtime import days
@@ -62,6 +62,7 @@ class DowntimeProject(Tracker, frozen=True, kw_only=True):
         return f"{self.title}, days"
 
     def closing(self, t: AnyTable) -> None:
+        t.change(owed=tuple(owed for owed in t.state.owed if not self._concerns(owed)))
         t.say(f"{self.title} is {'cleared away' if self.done else 'given up'}.", secret=self.secret or self.done)
 
     def note(self, look: AnyLook, gauge: int) -> str:
@@ -78,15 +79,26 @@ class DowntimeProject(Tracker, frozen=True, kw_only=True):
             )
             mine = look.viewer.speaks_for(self.who)
             return Face((result,), caption, (ClearDowntimeProject.offer("Clear away", scene=self.id),) * mine)
-        blocks: list[AnyBlock] = [*self.meters(look)]
+        meter = next(self.meters(look))
+        blocks: list[AnyBlock] = [replace(meter, offers=())]
+        if look.focused(Fight):
+            return Face(tuple(blocks), caption)
         rows = [Row("Materials lost", money(self.owing), "bad")] * bool(self.owing) + list(self._workers(look))
         if rows:
             blocks.append(ListBlock("", tuple(rows)))
-        finish = [
-            FinishDowntimeProject.offer("Finish", scene=self.id, main=True),
+        if not look.viewer.gm:
+            return Face(tuple(blocks), caption)
+        stalled = not self.days_left and not any(self._concerns(owed) for owed in look.state.owed)
+        offers = (
+            *[FinishDowntimeProject.offer("Finish", scene=self.id, main=True)] * stalled,
             EditDowntimeProject.form("Adjust", scene=self.id),
-        ]
-        return Face(tuple(blocks), caption, (*finish[bool(self.days_left) :] * look.viewer.gm, *self.offers(look)))
+            *(replace(x, label=f"{x.label} day", main=False, hint="Nobody's days change.") for x in meter.offers),
+            *self.offers(look),
+        )
+        return Face(tuple(blocks), caption, offers)
+
+    def _concerns(self, owed: Owed) -> bool:
+        return owed.command.get("scene") == self.id
 
     def _workers(self, look: AnyLook) -> Iterator[Row]:
         for c in look.own if self.days_left else ():
@@ -98,16 +110,15 @@ class DowntimeProject(Tracker, frozen=True, kw_only=True):
                 offers.append(ReplaceProjectMaterials.offer(f"Pay {money(self.owing)}", main=True, **who))
             elif most := min(have, self.days_left):
                 for count in sorted({1, most}):
-                    label = f"Work {plural(count, 'day')}"
-                    offers.append(WorkOnProject.offer(label, days=count, main=count == most, **who))
-            words = f"{plural(have, 'day')} free" if have else "No days: the GM grants downtime"
+                    offers.append(WorkOnProject.offer(f"Work {count}", days=count, main=count == most, **who))
+            words = plural(have, "day") if have else "No days: the GM grants them"
             yield Row(c.name, words, "plain" if have else "dim", tuple(offers))
 
 
 def begin(t: AnyTable, c: Anyone, title: str, length: int, cost: int, working: str = "", **fields: Any) -> None:
     """Pays for a project, once for all who will work on it, and opens it."""
     gear.spend(t, c, cost)
-    secret, gauges = c.hidden or not t.is_open(c), (Gauge("Days worked", length, tone="good"),)
+    secret, gauges = party.in_secret(t, c), (Gauge("Days worked", length, tone="good"),)
     project = DowntimeProject(
         id=t.new_id(secret), title=title, secret=secret, gauges=gauges, who=c.id, paid=cost, **fields
     )
@@ -190,8 +201,10 @@ class FinishDowntimeProject(Command, frozen=True):
         if owner is None:
             raise Refusal(f"The owner of {project.title} has left. Give it to someone else with Adjust.")
         if project.dc is not None:
-            why = "" if project.secret else project.title
-            verdict = rolls.check(t, owner, project.check.tool, project.dc, why, ability=project.check.ability)
+            attempt = rolls.attempt(t, owner, numbers.trial_named(t, project.check.tool, project.check.ability))
+            reason = f"{attempt.trial} ({project.title})"
+            result = rolls.roll(t, f"check:{owner.id}", attempt, reason, secret=project.secret)
+            verdict = rolls.judge(t, result, project.dc, project.title, secret=project.secret)
             project = t.update_scene(project, dc=None)  # GG-G24: there is only ever one check
             if not verdict:
                 _set_back(t, project, spoiled=verdict.result.natural == 1)

@@ -20,8 +20,7 @@ from rules.galactic_game.downtime.days import GrantDowntime
 from rules.galactic_game.equipment import gear
 from rules.galactic_game.equipment.items import Item, Qualities, money
 
-_QUALITIES = tuple(f"qualities.{name}" for name in Qualities.__struct_fields__ if name != "tier")
-_CRAFT_FIELDS = ("name", "price", "coin", "tier", "equipped", "aboard", "count", "weight", *_QUALITIES)
+_CRAFT_FIELDS = ("name", "price", "coin", "tier", "equipped", "aboard", "count", "weight", "qualities")
 
 
 class PartyDowntime(party.PartyPanel, frozen=True, kw_only=True):
@@ -58,7 +57,7 @@ def _starting(c: Anyone) -> Iterator[Offer]:
 def _repair(c: Anyone, item: Item) -> Offer:
     """Asks only for what the item's own row does not say."""
     facts = as_draft(item)
-    given: Any = {name: facts[name] for name in ("name", "price", "coin", "count")}
+    given: Any = {name: facts[name] for name in ("name", "price", "coin", "count", "tier")}
     given["qualities"] = {name: facts[name] for name in Qualities.__struct_fields__}
     fields = (*("price", "coin") * (item.price is None), *("tier",) * (item.tier is None), "equipped", "aboard")
     return StartCraftingProject.form("Repair it", who=c.id, repair=True, fields=fields, **given)
@@ -89,7 +88,8 @@ TOOL = Tool(
     (
         *(party.ShowPartyPanel, GrantDowntime, StartCraftingProject, FitAugment, projects.StartDowntimeProject),
         *(projects.WorkOnProject, projects.ReplaceProjectMaterials, projects.FinishDowntimeProject),
-        *(projects.EditDowntimeProject, projects.ClearDowntimeProject, *TRACKER_COMMANDS),
+        *(projects.EditDowntimeProject, projects.ClearDowntimeProject),
+        *TRACKER_COMMANDS,
     ),
     (PartyDowntime, projects.DowntimeProject),
     _offers,

@@ -69,8 +69,6 @@ def gain(t: AnyTable, c: Anyone, item: Item) -> None:
 
 def swap(t: AnyTable, c: Anyone, old: Item, new: Item | None) -> None:
     c = t.now(c)
-    if old.plus:
-        _enhance_attacks(t, c, {old.name.casefold(): 0})
     _hold(t, c, tuple(filter(None, (new if each is old else each for each in c.sheet.gear))))
 
 
@@ -88,12 +86,12 @@ def load_lb(c: Anyone) -> Decimal:
 
 
 def capacity_lb(c: Anyone) -> int | None:
-    return c.stats["strength"] * LB_PER_STRENGTH if "strength" in c.stats else None
+    return max(0, c.stats["strength"]) * LB_PER_STRENGTH if "strength" in c.stats else None
 
 
 def burden(c: Anyone) -> str:
     capacity = capacity_lb(c)
-    if capacity is None or not c.sheet.gear or load_lb(c) <= max(0, capacity):
+    if capacity is None or not c.sheet.gear or load_lb(c) <= capacity:
         return ""
     return "overloaded" if load_lb(c) > 2 * capacity else "encumbered"
 
@@ -117,7 +115,7 @@ def settle(t: AnyTable, c: Anyone) -> None:
     c = t.now(c)
     enhanced = sorted((item for item in c.sheet.gear if item.plus), key=lambda item: item.bonus)
     bonuses = {item.name.casefold(): item.bonus for item in enhanced}
-    if bonuses or any(each.name == ENHANCED_ARMOR for each in c.sheet.armor):
+    if bonuses or c.sheet.enhanced_attacks or any(each.name == ENHANCED_ARMOR for each in c.sheet.armor):
         _enhance_attacks(t, c, bonuses)
         _enhance_armor(t, c, bonuses)
     t.drop_triggers(f"attuning:{c.id}")
@@ -127,8 +125,10 @@ def settle(t: AnyTable, c: Anyone) -> None:
 
 
 def _enhance_attacks(t: AnyTable, c: Anyone, bonuses: dict[str, int]) -> None:
-    attacks = t.now(c).sheet.attacks
-    t.update_sheet(c, attacks=tuple(replace(x, plus=bonuses.get(x.name.casefold(), x.plus)) for x in attacks))
+    pluses = dict.fromkeys(c.sheet.enhanced_attacks, 0) | bonuses
+    attacks = tuple(replace(x, plus=pluses.get(x.name.casefold(), x.plus)) for x in c.sheet.attacks)
+    names = tuple(x.name.casefold() for x in attacks if x.name.casefold() in bonuses)
+    t.update_sheet(c, attacks=attacks, enhanced_attacks=names)
 
 
 def _enhance_armor(t: AnyTable, c: Anyone, bonuses: dict[str, int]) -> None:

@@ -12,6 +12,7 @@ from rules.core.values import Amount, Line, Name, Value, Word, about, pick
 Coin = Annotated[Literal["marks", "silver", "bronze"], about("In")]
 Rarity = Literal["common", "uncommon", "rare", "epic", "legendary", "artifact"]
 Tier = Annotated[int, Meta(ge=1, le=5), pick("tiers")]
+ItemTier = Annotated[Tier | None, about("Tech tier")]
 Count = Annotated[int, Meta(ge=1, le=1_000_000), about("How many")]
 Price = Annotated[Amount | None, about("Price of one", "Before any enhancement. Empty: by its rarity.")]
 Weight = Annotated[Word, about("Weight of one (lb)")]
@@ -44,7 +45,6 @@ class Qualities(Value, frozen=True, kw_only=True):
         int, Meta(ge=0, le=10), about("Enhancement", "It applies to the attack or armor of the same name.")
     ] = 0
     rarity: Rarity | None = None
-    tier: Annotated[Tier | None, about("Tech tier")] = None
     kind: Literal["gear", "consumable", "relic", "raw_material", "salvage", "vehicle"] = "gear"
     needs_attunement: bool = False
     own_rules: Annotated[Line, about("A named item's own rules", "In place of an enhancement.")] = ""
@@ -56,6 +56,7 @@ class Item(Qualities, frozen=True, kw_only=True):
     weight: Weight = ""
     price: Price = None
     coin: Coin = "marks"
+    tier: ItemTier = None
     attunement: Literal["next_rest", "attuned"] | None = None
     stowed: Annotated[bool, about("Stowed", "Not carried, so it weighs nothing and gives nothing.")] = False
     broken: bool = False

@@ -21,7 +21,7 @@ _BURDENS: dict[str, tuple[str, Tone]] = {
     "encumbered": ("Encumbered: speed 5 ft, and disadvantage with Strength, Dexterity and Constitution", "warn"),
     "overloaded": ("Overloaded: cannot move", "bad"),
 }
-_ITEM_FIELDS = ("name", *(name for name in reversed(Item.__struct_fields__) if name != "name"))
+_ITEM_FIELDS = dict.fromkeys(("name", "count", "weight", "price", "coin", *Item.__struct_fields__))
 
 
 class PartyEquipment(party.PartyPanel, frozen=True, kw_only=True):
@@ -85,6 +85,7 @@ def _offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
     if c:
         yield from _dealing(c)
         if c.sheet.gear:
+            yield PartWithGear.form("Use up or part with", who=c.id)
             yield MarkGear.form("Stow or break", who=c.id)
         rows = (f"sheet.gear.{name}" for name in _ITEM_FIELDS)
         yield Edit.form("Edit purse and gear", who=c.id, fields=("sheet.marks", "sheet.silver", "sheet.bronze", *rows))

@@ -17,7 +17,7 @@ from rules.core.values import Amount, Name, Positive, Several, Who, Word, about
 from rules.galactic_game.characters import party
 from rules.galactic_game.equipment import gear, items
 from rules.galactic_game.equipment.gear import Held
-from rules.galactic_game.equipment.items import Coin, Count, Item, Price, Qualities, Weight, in_bronze, money
+from rules.galactic_game.equipment.items import Coin, Count, Item, ItemTier, Price, Qualities, Weight, in_bronze, money
 
 Reason = Annotated[Word, about("For")]
 
@@ -31,12 +31,13 @@ class Goods(Command, frozen=True, kw_only=True):
     coin: Coin = "marks"
     count: Count = 1
     weight: Weight = ""
-    qualities: Annotated[Qualities, about("Enhancement, rarity, tier and more")] = Qualities()
+    qualities: Annotated[Qualities, about("Enhancement, rarity and more")] = Qualities()
+    tier: ItemTier = None
 
     by_seat: ClassVar[bool] = True
 
     def described(self, t: AnyTable) -> Item:
-        basics = {name: getattr(self, name) for name in ("price", "coin", "count", "weight")}
+        basics = {name: getattr(self, name) for name in ("price", "coin", "count", "weight", "tier")}
         item: Item = convert(asdict(self.qualities) | basics | {"name": labels.tidy(self.name)}, Item)
         t.require(not (item.plus and item.own_rules), "GG-100", "A named item has its own rules in place of a bonus.")
         return item
@@ -194,6 +195,6 @@ class ShareCoins(Sum, frozen=True, kw_only=True):
     def run(self, t: AnyTable) -> None:
         sharing = party.present(t, self.called)
         share, odd = divmod(self.bronze, len(sharing))
-        t.say(f"{money(self.bronze)} is shared out{self.why}.", secret=any(c.hidden for c in sharing))
+        t.say(f"{money(self.bronze)} is shared out{self.why}.", secret=any(party.in_secret(t, c) for c in sharing))
         for at, c in enumerate(sharing):
             party.tell(t, gear.earn(t, c, share + (at < odd)), f" receives {money(share + (at < odd))}.")
