@@ -1,3 +1,31 @@
 from rules.core.tools import Tool
+from rules.core.trackers import TRACKER_COMMANDS
+from rules.galactic_game.exploration import asking, tracks, turns
+from rules.galactic_game.exploration.request import SocialRequest
 
-TOOLS: tuple[Tool, ...] = ()
+TOOLS: tuple[Tool, ...] = (
+    Tool(
+        "progress_tracks",
+        "Progress tracks",
+        "Tasks that take several successes, in a race with the pressure that failures bring.",
+        (tracks.StartTrack, tracks.AttemptTrack, *TRACKER_COMMANDS),
+        (tracks.ProgressTrack,),
+        tracks.offers,
+    ),
+    Tool(
+        "exploration",
+        "Exploration",
+        "Ten-minute turns or days overland, with an activity each, deadlines and a watch.",
+        (turns.StartExploration, turns.ChooseActivity, turns.ResolveActivity, turns.SpringAmbush, turns.Start),
+        (turns.Exploration, turns.ExplorationFight),
+        turns.offers,
+    ),
+    Tool(
+        "requests",
+        "Requests",
+        "Asking for things: attitude, leverage, contests, and when a failure may be tried again.",
+        (asking.OpenRequest, asking.EditRequest, asking.SetLeverage, asking.ImproveOffer, asking.MakeRequest),
+        (SocialRequest,),
+        asking.offers,
+    ),
+)

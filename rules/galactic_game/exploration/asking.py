@@ -1,0 +1,304 @@
+"""Opening a request, weighing leverage, rolling for it, and the changes that allow another try."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
+
+from rules.core import labels, odds
+from rules.core.blocks import Fact, Offer, ResultBlock
+from rules.core.clock import DAY_S
+from rules.core.command import Choice, Command
+from rules.core.look import AnyLook
+from rules.core.patches import given, partial, patched
+from rules.core.refusals import Invalid, Refusal
+from rules.core.scenes import open_scene
+from rules.core.state import Anyone, Combatant, Draft, as_draft
+from rules.core.table import AnyTable
+from rules.core.values import Line, Name, Word, about, pick
+from rules.d20 import budget, numbers, rolls
+from rules.d20.checks import Swap
+from rules.d20.numbers import Trial
+from rules.d20.rolls import Attempt, Edge, Result, edge
+from rules.galactic_game.exploration import trying
+from rules.galactic_game.exploration.request import Failure, SocialRequest, Terms
+
+MAX_LEVERAGE = 20
+APPROACHES = ("Persuasion", "Deception", "Intimidation")
+_USUAL = dict.fromkeys(APPROACHES, "charisma") | {"Insight": "wisdom"}  # should the table's skills lack them
+
+Wish = Annotated[Name, about("What is asked for")]
+
+if TYPE_CHECKING:
+    TermChanges = Any
+else:
+    TermChanges = partial(Terms)
+
+
+def _trial(look: AnyLook, name: str, ability: str | None = None) -> Trial:
+    listed = any(each.name.casefold() == name.casefold() for each in look.options.skills)
+    return numbers.trial_named(look, name, ability or (None if listed else _USUAL.get(name.capitalize())))
+
+
+def _choices(look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+    if source == "listeners":
+        return [Choice(c.name, c.name) for c in look.everyone if c.side != "party" and c.active and not c.hidden]
+    if source == "approaches":
+        return [Choice(each, each) for each in APPROACHES]
+    return trying.choices(look, source, draft)
+
+
+def _addressed(look: AnyLook, request: SocialRequest) -> SocialRequest:
+    """A name that someone in sight bears means them, so that their sheet serves in a contest."""
+    name = labels.tidy(request.terms.listener)
+    c = next((c for c in look.everyone if not c.hidden and c.name.casefold() == name.casefold()), None)
+    return replace(request, listener=c.id if c else "", terms=replace(request.terms, listener=c.name if c else name))
+
+
+def _check_bound(t: AnyTable, request: SocialRequest) -> None:
+    c = request.hearer(t)
+    free = c is not None and c.side == "party" and request.terms.answer == "uncertain"
+    t.require(not free, "GG-22", f"No check binds {request.terms.listener}: their player decides.")
+
+
+def _check_terms(t: AnyTable, request: SocialRequest) -> None:
+    terms = request.terms
+    _check_bound(t, request)
+    _trial(t, terms.resists_with)
+    if terms.opposition != "none" and terms.bonus is None and not request.hearer(t):
+        raise _no_bonus(request)
+
+
+def _no_bonus(request: SocialRequest) -> Refusal:
+    return Refusal(f"{request.terms.listener} is not at the table, so a contest needs their bonus from the GM.")
+
+
+def _summary(request: SocialRequest) -> str:
+    terms = request.terms
+    odds_in_words = "a contest" if terms.opposition == "active" else f"DC {request.dc}"
+    standing = odds_in_words if terms.answer == "uncertain" else terms.answer
+    return f"{request.title}, asked of {terms.listener} ({terms.attitude}): {standing}."
+
+
+class OpenRequest(Command, frozen=True):
+    """Someone is asked for something. Sort it, and state the stakes before anyone rolls."""
+
+    title: Wish
+    terms: Terms
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        return _choices(look, source, draft)
+
+    def run(self, t: AnyTable) -> None:
+        request = _addressed(t, SocialRequest(id=t.new_id(), title=labels.tidy(self.title), terms=self.terms))
+        _check_terms(t, request)
+        t.made.append(open_scene(t, request).id)
+        t.say(_summary(request), f" Stakes: {self.terms.stakes}" * bool(self.terms.stakes))
+
+
+class OnRequest(Command, frozen=True, kw_only=True):
+    scene: Annotated[Word, about("Request", "Its id. By default the latest.")] = ""
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        return _choices(look, source, draft)
+
+    def request(self, look: AnyLook) -> SocialRequest:
+        return look.scene(SocialRequest, self.scene)
+
+
+def _reopen(t: AnyTable, request: SocialRequest) -> None:
+    """GG-22: something has changed."""
+    if request.wait_s(t) and request.terms.answer == "uncertain":
+        t.say("It may be asked again.")
+    t.update_scene(request, failure=None)
+
+
+class EditRequest(OnRequest, frozen=True, kw_only=True):
+    """Changes only what it carries. Someone else to ask allows another try, and starts with no opposition."""
+
+    title: Wish | UnsetType = UNSET
+    terms: TermChanges | UnsetType = UNSET
+
+    patch: ClassVar[bool] = True
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        request = look.scene(SocialRequest, draft.get("scene", ""))
+        return {"title": request.title, "terms": as_draft(request.terms)}
+
+    def run(self, t: AnyTable) -> None:
+        old = new = self.request(t)
+        changes = {} if self.terms is UNSET else given(self.terms)
+        another = labels.tidy(changes.get("listener", old.terms.listener)).casefold() != old.terms.listener.casefold()
+        if another:
+            new = replace(new, terms=replace(new.terms, opposition="none", bonus=None, most=""))
+        if self.terms is not UNSET:
+            new = replace(new, terms=patched(new.terms, self.terms))
+        new = _addressed(t, new) if "listener" in changes else new
+        title = old.title if self.title is UNSET else labels.tidy(self.title)
+        result = None if another or new.terms.answer != old.terms.answer else old.result
+        new = t.update_scene(old, title=title, terms=new.terms, listener=new.listener, result=result)
+        _check_terms(t, new)
+        unseen = title == old.title and set(changes) <= {"most", "bonus"}
+        t.say(_summary(new), f" Stakes: {new.terms.stakes}" * bool(changes.get("stakes")), secret=unseen)
+        if another:
+            _reopen(t, new)
+
+
+class SetLeverage(OnRequest, frozen=True, kw_only=True):
+    """Each distinct piece takes 5 off the DC, or adds 5 in a contest. Two count at most."""
+
+    leverage: Annotated[Name, about("Leverage", "A debt, a bribe, a secret, a threat.")]
+    held: bool = True
+
+    def run(self, t: AnyTable) -> None:
+        request, text = self.request(t), labels.tidy(self.leverage)
+        others = tuple(each for each in request.leverage if each.casefold() != text.casefold())
+        if self.held:
+            t.require(others == request.leverage, "GG-21", f"“{text}” counts already. Each piece must be distinct.")
+            if len(request.leverage) >= MAX_LEVERAGE:
+                raise Refusal(f"A request keeps at most {MAX_LEVERAGE} pieces of leverage.", "limit")
+        elif others == request.leverage:
+            raise Refusal(f"“{text}” is no leverage of theirs.", "unknown_id")
+        request = t.update_scene(request, leverage=(*request.leverage, text) if self.held else others)
+        t.say(f"Leverage{'' if self.held else ' lost'}: {text}. ", _summary(request))
+        if self.held:
+            _reopen(t, request)
+
+
+class ImproveOffer(OnRequest, frozen=True, kw_only=True):
+    """A better offer allows another try at a request that has failed."""
+
+    offer_made: Annotated[Line, about("The offer", "Leave it empty to tell it aloud.")] = ""
+
+    def run(self, t: AnyTable) -> None:
+        request, offer = self.request(t), self.offer_made.strip()
+        if not request.wait_s(t):
+            raise Refusal("No failure stands in the way of that request.")
+        t.say(f"A better offer to {request.terms.listener}{f': {offer}' * bool(offer)}.")
+        _reopen(t, request)
+
+
+class MakeRequest(OnRequest, frozen=True, kw_only=True):
+    """The roll for an uncertain request. In a fight it is the Influence action."""
+
+    who: trying.Member
+    skill: Annotated[Name, about("Approach", "Or any other skill that fits."), pick("approaches", free=True)] = (
+        "Persuasion"
+    )
+    helper: Annotated[Word | None, about("Helped by", "Help gives advantage."), pick("companions")] = None
+    edge: Edge = "normal"
+    ability: Swap = None
+
+    @classmethod
+    def allows(cls, look: AnyLook, draft: Draft) -> bool:
+        return bool(look.viewer.seats) and draft.get("who") in (None, *look.viewer.seats)
+
+    def _sides(self, t: AnyTable, request: SocialRequest) -> tuple[Attempt, Attempt | None]:
+        """The asker's roll and, in a contest, the listener's."""
+        c, trial, terms = trying.at_hand(t, self.who), _trial(t, self.skill, self.ability), request.terms
+        if c.id == request.listener:
+            raise Invalid("A request is made of someone else.")
+        edges = edge(self.edge)
+        if self.helper:
+            helper = trying.at_hand(t, self.helper)
+            if helper.id in (c.id, request.listener) or (helper.side == "foe") != (c.side == "foe"):
+                raise Invalid("Help comes from a companion. (GG-21)")
+            edges += edge("advantage", f"{helper.name}'s help")
+        suspected = terms.opposition == "suspicious" and trial.skill.casefold() == "deception"
+        if not (suspected or terms.opposition == "active"):
+            return rolls.attempt(t, c, trial, edges), None
+        against, hearer = _trial(t, "Insight" if suspected else terms.resists_with), request.hearer(t)
+        if hearer:
+            t.need(*numbers.bonus_needs(t, c, trial), *numbers.bonus_needs(t, hearer, against))
+            resisting = rolls.attempt(t, hearer, against)
+        elif terms.bonus is None:
+            raise _no_bonus(request)
+        else:
+            resisting = Attempt(Combatant(request.id, terms.listener, "foe", t.game.sheet()), against, terms.bonus)
+        return rolls.attempt(t, c, trial, edges, request.weight), resisting  # GG-G7
+
+    def _check_open(self, t: AnyTable, request: SocialRequest) -> None:
+        answer, failure = request.terms.answer, request.failure
+        t.require(answer != "granted", "GG-19", "That is granted, with no need to roll.")
+        t.require(answer != "refused", "GG-22", "That is refused, and not even a natural 20 would win it.")
+        _check_bound(t, request)
+        if failure and request.wait_s(t):
+            change = "new leverage, a better offer, someone else to ask, or a day's wait"
+            if failure.who == self.who:
+                t.require(False, "GG-22", f"That has failed. Another try takes {change}.")
+            t.require(False, "GG-21", f"Nobody may roll the same argument again. Another try takes {change}.")
+
+    def run(self, t: AnyTable) -> None:
+        request = self.request(t)
+        self._check_open(t, request)
+        asking, resisting = self._sides(t, request)
+        c, listener = asking.c, request.terms.listener
+        for each in (c, *([t.find(self.helper)] if self.helper else [])):
+            budget.spend(t, each, "action")
+        t.say(c, f" asks {listener}: {request.title}.", lead=True)
+        if resisting:
+            result, won = _contest(t, asking, resisting, request.weight)
+        else:
+            result = rolls.roll(t, f"check:{c.id}", asking, f"{asking.trial} ({request.title})")
+            won = rolls.judge(t, result, request.dc).passed
+        _settle(t, request, result, won=won)
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        request = self.request(t)
+        asking, resisting = self._sides(t, request)
+        asking = trying.as_known(t, asking)
+        if resisting is None:
+            chance = Fact("Chance", odds.percent(asking.chance(t, request.dc)))
+            return [chance, Fact("DC", str(request.dc)), *trying.roll_facts(asking)]
+        facts = [Fact("Against", str(resisting.trial)), *trying.roll_facts(asking)]
+        if t.knows(resisting.c):
+            return [Fact("Chance", odds.percent(_chance(t, asking, trying.as_known(t, resisting)))), *facts]
+        return facts
+
+
+def _chance(look: AnyLook, asking: Attempt, resisting: Attempt) -> Fraction:
+    mine, theirs = ([Result(each, face + each.bonus, face) for face in range(1, 21)] for each in (asking, resisting))
+    wins = (pair for pair in product(mine, theirs) if rolls.wins(look, *pair))
+    return sum((asking.face_chance(a.natural) * resisting.face_chance(b.natural) for a, b in wins), Fraction())
+
+
+def _contest(t: AnyTable, asking: Attempt, resisting: Attempt, weight: int) -> tuple[Result, bool]:
+    """GG-20."""
+    mine, theirs = rolls.roll_all(t, [(f"check:{each.c.id}", each) for each in (asking, resisting)])
+    won, leverage = rolls.wins(t, mine, theirs), f" with +{weight} for leverage" * bool(weight)
+    sides = (asking.c, f", {asking.trial}{leverage}", mine.told(t), " against ", resisting.c, f", {resisting.trial}")
+    t.say(*sides, theirs.told(t), f": {'success' if won else 'failure'}.")
+    return mine, won
+
+
+def _settle(t: AnyTable, request: SocialRequest, result: Result, *, won: bool) -> None:
+    c, terms, trial = result.attempt.c, request.terms, result.attempt.trial
+    title, figure = f"{c.name}: {trial.skill or trial}", str(result.total) if t.is_open(c) else ""
+    if not won:
+        failure = Failure(c.id, t.state.clock_s + DAY_S)
+        t.update_scene(request, failure=failure, result=ResultBlock(title, figure, "Turned down", "bad"))
+        t.say(f"{terms.listener} turns it down.")
+        return
+    verdict = "Granted"
+    if result.natural == 20:  # GG-22
+        verdict = f"Granted, and more: {terms.most}" if terms.most else "Granted to the utmost"
+        t.say(f"A natural 20: {terms.listener} grants the most they ever would. {terms.most}".rstrip())
+    else:
+        t.say(f"{terms.listener} grants it.")
+    granted = replace(terms, answer="granted")
+    t.update_scene(request, terms=granted, failure=None, result=ResultBlock(title, figure, verdict, "good"))
+
+
+def offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
+    if c is None and look.viewer.gm:
+        fields = ("title", *(f"terms.{name}" for name in ("listener", "attitude", "answer", "stakes", "most")))
+        yield OpenRequest.form("New request", fields=fields, main=not look.focus)
+    elif c in trying.party(look):
+        for request in look.scenes(SocialRequest):
+            yield from (replace(each, main=False) for each in request.asks(look, c, f"Ask for: {request.title}"))

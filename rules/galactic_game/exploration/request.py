@@ -1,0 +1,138 @@
+"""A request as a panel (GG-19 to GG-22): who is asked for what, the leverage, and how it stands.
+
+Its offers name their commands by tag, because those commands, in `asking`, are built on this scene.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Literal
+
+from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, ResultBlock, Row
+from rules.core.clock import span
+from rules.core.look import AnyLook
+from rules.core.scenes import Scene
+from rules.core.state import Anyone
+from rules.core.table import AnyTable
+from rules.core.turns import End
+from rules.core.values import Line, Name, Number, Value, about, pick
+from rules.galactic_game.exploration import trying
+
+DCS = {"friendly": 10, "indifferent": 15, "hostile": 20}
+PER_LEVERAGE = 5
+LEVERAGE_THAT_COUNTS = 2
+
+
+class Terms(Value, frozen=True, kw_only=True):
+    listener: Annotated[Name, about("Who is asked"), pick("listeners", free=True)]
+    attitude: Literal["friendly", "indifferent", "hostile"] = "indifferent"
+    answer: Annotated[
+        Literal["uncertain", "granted", "refused"], about("The answer is", "Only an uncertain one is rolled.")
+    ] = "uncertain"
+    stakes: Annotated[Line, about("Stakes", "Everyone reads them. Leave it empty to state them aloud.")] = ""
+    most: Annotated[Line, about("The most they would grant", "Secret, until a natural 20 wins it.")] = ""
+    opposition: Annotated[
+        Literal["none", "suspicious", "active"],
+        about("Opposition", "Active opposition is a contest. The suspicious contest only Deception, with Insight."),
+    ] = "none"
+    resists_with: Annotated[Name, about("Active opposition rolls"), pick("checks")] = "Insight"
+    bonus: Annotated[Number | None, about("Their bonus", "For someone who is not at the table.")] = None
+
+
+class Failure(Value, frozen=True):
+    who: str
+    until_s: int  # a day's wait is a change in itself
+
+
+class SocialRequest(Scene, frozen=True, kw_only=True):
+    terms: Terms
+    listener: str = ""  # their id, if they were at the table
+    leverage: tuple[str, ...] = ()
+    failure: Failure | None = None
+    result: ResultBlock | None = None  # of the latest roll, until anything changes
+
+    noun: ClassVar[str] = "request"
+    takes_focus: ClassVar[bool] = False
+
+    @property
+    def weight(self) -> int:
+        """GG-21."""
+        return PER_LEVERAGE * min(LEVERAGE_THAT_COUNTS, len(self.leverage))
+
+    @property
+    def dc(self) -> int:
+        return DCS[self.terms.attitude] - self.weight
+
+    def hearer(self, look: AnyLook) -> Anyone | None:
+        return next((c for c in look.everyone if c.id == self.listener and not c.hidden), None)
+
+    def wait_s(self, look: AnyLook) -> int:
+        """How long a failure still bars another try."""
+        return max(0, self.failure.until_s - look.state.clock_s) if self.failure else 0
+
+    def closing(self, t: AnyTable) -> None:
+        t.say(f"The request is put away: {self.title}.", secret=True)
+
+    def face(self, look: AnyLook) -> Face:
+        terms, undecided = self.terms, self.terms.answer == "uncertain"
+        blocks: list[AnyBlock] = [self._standing(look)]
+        if rows := tuple(self._rows(look)):
+            blocks.append(ListBlock("", rows))
+        if self.leverage and undecided:
+            blocks.append(ListBlock("Leverage", tuple(self._pieces(look))))
+        return Face(tuple(blocks), f"{terms.listener}, {terms.attitude}", tuple(self._offers(look)))
+
+    def _standing(self, look: AnyLook) -> ResultBlock:
+        terms = self.terms
+        if self.result and (terms.answer == "granted" or self.wait_s(look)):
+            return self.result
+        if terms.answer != "uncertain":
+            tone: Any = "good" if terms.answer == "granted" else "bad"
+            return ResultBlock(f"{terms.listener} answers", "", terms.answer.capitalize(), tone)
+        if terms.opposition == "active":
+            return ResultBlock(f"Ask {terms.listener}", f"+{self.weight}" * bool(self.weight), "Contest", "warn")
+        return ResultBlock(f"Ask {terms.listener}", str(self.dc), "is the DC")
+
+    def _rows(self, look: AnyLook) -> Iterator[Row]:
+        terms, undecided = self.terms, self.terms.answer == "uncertain"
+        if terms.stakes:
+            yield Row("Stakes", terms.stakes)
+        if undecided and terms.opposition == "suspicious":
+            yield Row("Suspicious", "Deception is a contest with Insight", "warn")
+        if undecided and terms.opposition == "active":
+            yield Row("Resists with", terms.resists_with, "warn")
+        if undecided and terms.most and look.viewer.gm:
+            yield Row("Secret: on a natural 20", terms.most, "dim")
+        if undecided and (wait_s := self.wait_s(look)):
+            yield Row("To ask again", f"New leverage, a better offer, someone else, or wait {span(wait_s)}", "warn")
+
+    def _pieces(self, look: AnyLook) -> Iterator[Row]:
+        worth = f"+{PER_LEVERAGE}" if self.terms.opposition == "active" else f"−{PER_LEVERAGE} DC"
+        for at, piece in enumerate(self.leverage):
+            drop = (self._offer("Drop", "set_leverage", leverage=piece, held=False),) * look.viewer.gm
+            yield Row(piece, worth, "good", drop) if at < LEVERAGE_THAT_COUNTS else Row(piece, "spare", "dim", drop)
+
+    def _offer(self, label: str, tag: str, *fields: str, main: bool = False, **given: Any) -> Offer:
+        return Offer(label, {"type": tag, "scene": self.id, **given}, bool(fields), fields, main=main)
+
+    def asks(self, look: AnyLook, c: Anyone | None, label: str) -> Iterator[Offer]:
+        if self.terms.answer == "uncertain" and not self.wait_s(look):
+            fields = ("who",) * (c is None) + ("skill", "helper", "edge") + ("ability",) * look.viewer.gm
+            who: Any = {"who": c.id} if c else {}
+            yield self._offer(label, "make_request", *fields, main=True, **who)
+
+    def _offers(self, look: AnyLook) -> Iterator[Offer]:
+        gm, undecided = look.viewer.gm, self.terms.answer == "uncertain"
+        own = [c for c in trying.party(look) if look.owns(c)]
+        if gm or own:
+            yield from self.asks(look, own[0] if len(own) == 1 and not gm else None, "Ask")
+        if not gm:
+            return
+        if undecided:
+            yield self._offer("Add leverage", "set_leverage", "leverage", main=True)
+            if self.wait_s(look):
+                yield self._offer("Better offer", "improve_offer", "offer_made", main=True)
+                yield self._offer("Someone else", "edit_request", "terms.listener", "terms.attitude", main=True)
+            contest = ("terms.opposition", "terms.resists_with", *("terms.bonus",) * (not self.hearer(look)))
+            yield self._offer("Opposition", "edit_request", *contest)
+        adjusted = ("listener", "attitude", "answer", "stakes", "most")
+        yield self._offer("Adjust", "edit_request", "title", *(f"terms.{name}" for name in adjusted))
+        yield End.offer("Put away", scene=self.id, main=not undecided)

@@ -1,0 +1,187 @@
+"""Progress tracks, and the pressure tracks that race them (GG-8, GG-G6)."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from rules.core import labels, odds, trackers
+from rules.core.blocks import AnyBlock, Face, Fact, ListBlock, MeterBlock, Offer, ResultBlock, Row
+from rules.core.command import Choice, Command
+from rules.core.events import Veiled
+from rules.core.look import AnyLook
+from rules.core.refusals import Forbidden, Refusal
+from rules.core.state import Anyone, Draft
+from rules.core.table import AnyTable
+from rules.core.trackers import MAX_STEPS, Gauge, Tracker
+from rules.core.values import Amount, Line, Name, Number, Value, Word, about, pick
+from rules.d20 import budget, numbers, rolls
+from rules.d20.checks import DC, Swap
+from rules.d20.rolls import Attempt, Edge, edge
+from rules.galactic_game.exploration import trying
+
+PROGRESS, PRESSURE = 0, 1
+MAX_APPROACHES = 200
+_ASKED = ("test", "approach", "edge")
+
+
+class Approach(Value, frozen=True):
+    text: str
+    passed: bool
+
+
+class ProgressTrack(Tracker, frozen=True, kw_only=True):
+    dc: int
+    then: str = ""  # what comes of full pressure; the GM's alone
+    tried: tuple[Approach, ...] = ()
+    first_full: int = PROGRESS
+
+    noun: ClassVar[str] = "progress track"
+
+    @property
+    def decider(self) -> int | None:
+        """The gauge that has settled it, for as long as that stays full."""
+        return next((at for at in (self.first_full, *range(len(self.gauges))) if self.gauges[at].full), None)
+
+    def filled(self, t: AnyTable, gauge: int) -> None:
+        if sum(each.full for each in self.gauges) > 1:
+            return
+        t.update_scene(self, first_full=gauge)
+        if gauge == PROGRESS:
+            t.say(f"{self.title}: done.", secret=self.secret)
+        else:
+            t.say(f"{self.title}: the pressure wins.", Veiled(f" {self.then}".rstrip()), secret=self.secret)
+
+    def note(self, look: AnyLook, gauge: int) -> str:
+        if gauge == PRESSURE:
+            return " · ".join(filter(None, (super().note(look, gauge), self.then * look.viewer.gm)))
+        progress, *pressure = self.gauges
+        race = "".join(f", pressure {each.value}/{each.maximum}" for each in pressure)
+        return f"{progress.maximum - progress.value} to go{race}" if self.decider is None else ""
+
+    def meters(self, look: AnyLook) -> Iterator[MeterBlock]:
+        for meter in super().meters(look):
+            offers = (each for each in meter.offers if self.decider is None or not each.main)
+            yield replace(meter, offers=tuple(replace(each, main=False) for each in offers))
+
+    def attempts(self, look: AnyLook, c: Anyone | None, label: str) -> Iterator[Offer]:
+        if self.decider is None:
+            fields = ("who",) * (c is None) + _ASKED + ("dc", "ability") * look.viewer.gm
+            who = {"who": c.id} if c else {}
+            yield AttemptTrack.form(label, scene=self.id, fields=fields, main=True, **who)
+
+    def offers(self, look: AnyLook) -> Iterator[Offer]:
+        own = [c for c in trying.party(look) if look.owns(c)]
+        if look.viewer.gm or own:
+            yield from self.attempts(look, own[0] if len(own) == 1 and not look.viewer.gm else None, "Attempt")
+        yield from super().offers(look)
+
+    def face(self, look: AnyLook) -> Face:
+        blocks: list[AnyBlock] = []
+        if self.decider is not None:
+            won = self.decider == PROGRESS
+            blocks.append(ResultBlock(self.title, "", "Done" if won else "Pressure wins", "good" if won else "bad"))
+        blocks += self.meters(look)
+        if self.tried and self.decider is None:
+            rows = (Row(x.text, "worked" if x.passed else "failed", "good" if x.passed else "bad") for x in self.tried)
+            blocks.append(ListBlock("Tried already", tuple(rows), chips=True))
+        return Face(tuple(blocks), f"DC {self.dc}", tuple(self.offers(look)))
+
+
+class StartTrack(Command, frozen=True):
+    """A task that takes several successes, each by a fresh approach. Failures fill its pressure track."""
+
+    title: Annotated[Name, about("Task")]
+    steps: Annotated[Literal[2, 4, 6], about("Successes needed")] = 4
+    dc: Annotated[Number, pick("difficulties", free=True), about("DC")] = 15
+    pressure: Annotated[
+        Annotated[int, Meta(ge=0, le=MAX_STEPS)] | None, about("Steps of pressure", "0 for no pressure track.")
+    ] = None
+    minutes: Annotated[Amount, about("Minutes to a step of pressure", "With 0, only failures fill it.")] = 0
+    then: Annotated[Line, about("If the pressure wins", "A reminder that only the GM reads.")] = ""
+    secret: Annotated[bool, about("Secret", "Players roll as usual, and never see the tracks.")] = False
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        return {"pressure": look.options.pressure_steps}
+
+    def run(self, t: AnyTable) -> None:
+        pressure = t.options.pressure_steps if self.pressure is None else self.pressure
+        if self.minutes and not pressure:
+            raise Refusal("Time can only fill a pressure track, and this has none.")
+        track = ProgressTrack(
+            id=t.new_id(self.secret),
+            title=labels.tidy(self.title),
+            secret=self.secret,
+            gauges=(
+                Gauge("Progress", self.steps, tone="good"),
+                *[Gauge("Pressure", pressure, tone="bad")] * bool(pressure),
+            ),
+            every_s=60 * self.minutes,
+            dc=self.dc,
+            then=self.then.strip(),
+        )
+        trackers.start(t, track)
+        race = f", against {pressure} of pressure" * bool(pressure)
+        t.say(f"{track.title}: {self.steps} steps of progress at DC {self.dc}{race}.", secret=self.secret)
+
+
+class AttemptTrack(Command, frozen=True, kw_only=True):
+    """A success fills a step of progress, and a failure one of pressure. No approach serves twice."""
+
+    scene: Annotated[Word, about("Track", "Its id. By default the latest.")] = ""
+    who: trying.Member
+    test: Annotated[Name, about("Roll"), pick("checks")]
+    approach: Annotated[Word, about("Approach", "What is tried. Left empty, the skill is the approach.")] = ""
+    edge: Edge = "normal"
+    dc: DC = None
+    ability: Swap = None
+
+    @classmethod
+    def allows(cls, look: AnyLook, draft: Draft) -> bool:
+        return bool(look.viewer.seats) and draft.get("who") in (None, *look.viewer.seats)
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        return trying.choices(look, source, draft)
+
+    def _prepared(self, t: AnyTable) -> tuple[ProgressTrack, Attempt, int]:
+        track, c = t.scene(ProgressTrack, self.scene), trying.at_hand(t, self.who)
+        if self.dc is not None and not t.viewer.gm:
+            raise Forbidden("The GM sets the DC.")
+        attempt = rolls.attempt(t, c, numbers.trial_named(t, self.test, self.ability), edge(self.edge))
+        return track, attempt, track.dc if self.dc is None else self.dc
+
+    def _wording(self, attempt: Attempt) -> str:
+        return labels.tidy(self.approach.strip() or attempt.trial.skill or str(attempt.trial))
+
+    def _stale(self, track: ProgressTrack, attempt: Attempt) -> bool:
+        return any(each.text.casefold() == self._wording(attempt).casefold() for each in track.tried)
+
+    def run(self, t: AnyTable) -> None:
+        track, attempt, dc = self._prepared(t)
+        approach = self._wording(attempt)
+        t.require(track.decider is None, "GG-G6", f"{track.title} is settled already.")
+        t.require(not self._stale(track, attempt), "GG-8", f"“{approach}” has been tried. Name a fresh approach.")
+        budget.spend(t, attempt.c, "action")
+        why = "" if track.secret else f"{track.title}{f': {approach}' * bool(self.approach.strip())}"
+        result = rolls.roll(t, f"check:{self.who}", attempt, f"{attempt.trial}{f' ({why})' * bool(why)}")
+        passed = rolls.judge(t, result, dc, why, hide_dc=track.secret).passed
+        track = t.update_scene(track, tried=(*track.tried, Approach(approach, passed))[-MAX_APPROACHES:])
+        if passed or len(track.gauges) > PRESSURE:
+            trackers.mark(t, track, PROGRESS if passed else PRESSURE)
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        track, attempt, dc = self._prepared(t)
+        attempt = trying.as_known(t, attempt)
+        stale = [Fact("Approach", "tried already", "bad")] * self._stale(track, attempt)
+        return [*stale, Fact("Chance", odds.percent(attempt.chance(t, dc))), *trying.roll_facts(attempt)]
+
+
+def offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
+    if c is None and look.viewer.gm:
+        yield StartTrack.form("New progress track")
+    elif c in trying.party(look):
+        for track in look.scenes(ProgressTrack):
+            yield from (replace(each, main=False) for each in track.attempts(look, c, f"Attempt: {track.title}"))

@@ -1,0 +1,51 @@
+"""What tracks, activities and requests share: who may try, and how their chances are shown."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from rules.core.blocks import Fact
+from rules.core.command import Choice
+from rules.core.look import AnyLook
+from rules.core.refusals import Refusal
+from rules.core.state import Anyone, Draft
+from rules.core.values import Word, pick
+from rules.d20 import effects
+from rules.d20.rolls import Attempt
+
+Member = Annotated[Word, pick("party")]
+
+
+def party(look: AnyLook) -> list[Anyone]:
+    """Those of the party's side who are in sight and able to act."""
+    return [c for c in look.everyone if c.side != "foe" and c.active and not (c.hidden or c.sheet.inanimate)]
+
+
+def choices(look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+    if source == "party":
+        return [Choice(c.id, c.name) for c in party(look) if look.owns(c)]
+    if source == "companions":
+        return [Choice(c.id, c.name) for c in party(look) if c.id != draft.get("who")]
+    if source == "checks":
+        return [each for each in look.game.choices(look, "trials", draft) if not each.label.endswith(" save")]
+    return look.game.choices(look, source, draft)
+
+
+def at_hand(look: AnyLook, who: str) -> Anyone:
+    """The whole table reads these panels, so nobody hidden may change one."""
+    c = look.find(who)
+    if c.hidden or c.away:
+        raise Refusal(f"{c.name} is {'hidden. Reveal them first' if c.hidden else 'away'}.")
+    return c
+
+
+def as_known(look: AnyLook, attempt: Attempt) -> Attempt:
+    """Without what a secret condition does to it, unless the GM is looking."""
+    edges = tuple(mark for mark in attempt.edges if look.viewer.gm or not mark.secret)
+    return replace(attempt, c=effects.openly(look, attempt.c), edges=edges)
+
+
+def roll_facts(attempt: Attempt) -> list[Fact]:
+    reasons = attempt.reasons(secret_too=True)
+    return [Fact("Roll", str(attempt.dice)), *[Fact("Edge", reasons)] * bool(reasons)]

@@ -1,0 +1,236 @@
+"""Exploration turns (GG-18): one activity each, then time passes. Whoever keeps watch is ready for a fight."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, ClassVar, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from rules.core import labels, turns
+from rules.core.blocks import Face, Fact, ListBlock, Offer, Prompt, Row, Tone
+from rules.core.campaign import skip_time
+from rules.core.clock import DAY_S, MINUTE_S, span
+from rules.core.command import Choice, Command
+from rules.core.events import listed
+from rules.core.fight import Fight
+from rules.core.look import AnyLook
+from rules.core.refusals import Refusal
+from rules.core.scenes import Scene, focus_on, open_scene
+from rules.core.state import Anyone, Draft
+from rules.core.table import AnyTable
+from rules.core.trackers import COUNTDOWNS, StartCountdown
+from rules.core.values import Name, Value, about, pick, plural
+from rules.d20 import budget, effects
+from rules.d20.checks import Check
+from rules.d20.fight import InitiativeFight
+from rules.galactic_game.exploration import trying
+
+WATCH = "Keep watch"
+TURN_MINUTES = 10
+MAX_KNOWN = 12
+
+Outcome = Literal["", "rolled", "success", "failure"]
+_TONES: dict[Outcome, Tone] = {"": "plain", "rolled": "plain", "success": "good", "failure": "bad"}
+
+
+class Activity(Value, frozen=True):
+    text: str
+    outcome: Outcome = ""  # on this turn
+
+
+class Exploration(Scene, frozen=True, kw_only=True):
+    turn_s: int
+    turn: int = 1
+    activities: dict[str, Activity] = {}  # by combatant; each stands until it is changed
+    known: tuple[str, ...] = ()  # the latest that were named, to be picked again
+
+    noun: ClassVar[str] = "exploration"
+
+    @property
+    def unit(self) -> str:
+        return "day" if self.turn_s == DAY_S else "turn"
+
+    def watchers(self, look: AnyLook) -> list[Anyone]:
+        posted = (c for c in trying.party(look) if self.activities.get(c.id, Activity("")).text == WATCH)
+        return [c for c in posted if not effects.has(look, effects.openly(look, c), "incapacitated")]
+
+    def advance(self, t: AnyTable, command: turns.Next) -> None:
+        able = {c.id for c in trying.party(t)}
+        standing = {who: Activity(each.text) for who, each in self.activities.items() if who in able}
+        t.update_scene(self, turn=self.turn + 1, activities=standing)
+        t.say(f"{self.title}, {self.unit} {self.turn + 1}: {span(self.turn * self.turn_s)} gone.", lead=True)
+        skip_time(t, self.turn_s)
+
+    def closing(self, t: AnyTable) -> None:
+        t.say(f"{self.title} ends after {plural(self.turn - 1, self.unit)}.")
+
+    def face(self, look: AnyLook) -> Face:
+        party = trying.party(look)
+        rows = tuple(self._row(look, c) for c in party) or (Row("Nobody is able to explore.", tone="dim"),)
+        pace = "A day's travel" if self.unit == "day" else span(self.turn_s).capitalize()
+        prompts = tuple(
+            Prompt(c.id, self.activities[c.id].text if c.id in self.activities else "choose an activity", pace)
+            for c in party
+            if look.owns(c)
+        )
+        caption = f"{self.unit.capitalize()} {self.turn}"
+        gone = f", {span((self.turn - 1) * self.turn_s)} in" * (self.turn > 1 and self.unit == "turn")
+        return Face((ListBlock("", rows),), caption + gone, tuple(self._offers(look)), prompts)
+
+    def _row(self, look: AnyLook, c: Anyone) -> Row:
+        activity, offers = self.activities.get(c.id), []
+        if look.owns(c) and not (activity and activity.outcome):
+            label = "Change" if activity else "Choose"
+            offers.append(ChooseActivity.form(label, who=c.id, fields=("activity",), main=not activity))
+            if activity is None:
+                offers.append(ChooseActivity.offer("Watch", who=c.id, activity=WATCH))
+            elif look.viewer.gm:
+                offers.append(ResolveActivity.form("Roll", who=c.id, fields=("test", "dc", "edge", "secret", "wait")))
+        if activity is None:
+            return Row(c.name, "Idle", "dim", tuple(offers))
+        said = ": ".join(filter(None, (activity.text, activity.outcome)))
+        return Row(c.name, said, _TONES[activity.outcome], tuple(offers))
+
+    def _offers(self, look: AnyLook) -> Iterator[Offer]:
+        if look.viewer.gm:
+            pace: Any = {"every": self.turn_s // MINUTE_S, "unit": "minutes"}
+            fields = ("title", "steps", "secret", "then")
+            hint = f"A step each {self.unit}."
+            if COUNTDOWNS.id in look.state.tools:
+                yield StartCountdown.form("Set a deadline", fields=fields, hint=hint, main=True, **pace)
+            yield SpringAmbush.form("Ambush", main=True)
+            yield turns.End.offer("Stop exploring", scene=self.id)
+
+
+def _exploration(look: AnyLook) -> Exploration:
+    if exploration := look.focused(Exploration):
+        return exploration
+    raise Refusal("Nobody is exploring just now. Start an exploration, or resume one.")
+
+
+class StartExploration(Command, frozen=True):
+    """Each character takes one activity a turn. Next ends the turn, and moves the clock and all deadlines on."""
+
+    title: Annotated[Name, about("Where")] = "Exploration"
+    minutes: Annotated[int, Meta(ge=1, le=12 * 60), about("Minutes a turn")] = TURN_MINUTES
+    overland: Annotated[bool, about("Overland travel", "A turn is then a day.")] = False
+
+    def run(self, t: AnyTable) -> None:
+        if t.focused(Fight):
+            raise Refusal("A fight is on. End it or set it aside first.", "fight_on")
+        if COUNTDOWNS.id not in t.state.tools:  # deadlines are countdowns
+            t.change(tools=(*t.state.tools, COUNTDOWNS.id))
+        turn_s = DAY_S if self.overland else self.minutes * MINUTE_S
+        scene = open_scene(t, Exploration(id=t.new_id(stream="scenes"), title=labels.tidy(self.title), turn_s=turn_s))
+        t.made.append(scene.id)
+        t.say(f"{scene.title}: exploring begins, in turns of {span(turn_s)}.")
+
+
+class ChooseActivity(Command, frozen=True):
+    """One activity a turn. It stands on later turns until it is changed."""
+
+    who: trying.Member
+    activity: Annotated[Name, pick("activities", free=True)]
+
+    by_seat: ClassVar[bool] = True
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        if source == "activities":
+            return [Choice(each, each) for each in (WATCH, *_exploration(look).known)]
+        return trying.choices(look, source, draft)
+
+    def run(self, t: AnyTable) -> None:
+        scene, c, text = _exploration(t), trying.at_hand(t, self.who), labels.tidy(self.activity)
+        if c not in trying.party(t):
+            raise Refusal(f"{c.name} is not among those able to explore.")
+        budget.spend(t, c, "action")
+        _check_unspent(t, scene, c)
+        text = next((each for each in (WATCH, *scene.known) if each.casefold() == text.casefold()), text)
+        known = scene.known if text in (WATCH, *scene.known) else (*scene.known, text)[-MAX_KNOWN:]
+        t.update_scene(scene, activities=scene.activities | {c.id: Activity(text)}, known=known)
+        t.say(c, f"'s activity: {text}.")
+
+
+def _check_unspent(t: AnyTable, scene: Exploration, c: Anyone) -> None:
+    spent = scene.activities.get(c.id, Activity("")).outcome
+    t.require(not spent, "GG-18", f"{c.name} has had this {scene.unit}'s one activity.")
+
+
+class ResolveActivity(Check, frozen=True, kw_only=True):
+    """The check for someone's activity, which is then spent for this turn. A secret one leaves no mark."""
+
+    test: Annotated[Name, about("Roll"), pick("checks")]
+
+    by_seat: ClassVar[bool] = False
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        return trying.choices(look, source, draft)
+
+    def run(self, t: AnyTable) -> None:
+        scene, c = _exploration(t), trying.at_hand(t, self.who)
+        if c.id not in scene.activities:
+            raise Refusal(f"{c.name} has no activity yet.")
+        _check_unspent(t, scene, c)
+        text = scene.activities[c.id].text
+        check = replace(self, reason=self.reason or text)
+        passed = check.make(t, [c], secret=self.secret, wait=self.wait, hide_dc=self.hide_dc)
+        outcome: Outcome = "rolled" if not passed else "success" if passed[0] else "failure"
+        if not self.secret:
+            t.update_scene(scene, activities=scene.activities | {c.id: Activity(text, outcome)})
+
+
+class ExplorationFight(InitiativeFight, frozen=True, kw_only=True):
+    exploration: str  # which comes back into focus afterwards
+
+    def closing(self, t: AnyTable) -> None:
+        super().closing(t)
+        if t.state.focus == self.id and any(each.id == self.exploration for each in t.scenes(Exploration)):
+            focus_on(t, self.exploration)
+
+
+class Start(turns.Start, frozen=True, kw_only=True):
+    """Begins round 1."""
+
+    def run(self, t: AnyTable) -> None:
+        scene = t.focused(Exploration)
+        if scene is None:
+            return super().run(t)
+        watchers = scene.watchers(t)
+        for c in watchers:
+            t.update(c, surprised=False)
+        fight = open_scene(t, ExplorationFight(id=t.new_id(stream="scenes"), title=self.title, exploration=scene.id))
+        watch = (" On watch: ", listed(watchers), ".") if watchers else ()
+        t.say("The fight begins, with everyone where they stand.", *watch, lead=True)
+        return fight._seat_newcomers(t).rolled(t)
+
+
+class SpringAmbush(Command, frozen=True):
+    """Whoever is not on watch is caught unaware, and rolls initiative with disadvantage."""
+
+    start: Annotated[bool, about("Start the fight now", "Untick it to start a prepared encounter next.")] = True
+
+    def _unaware(self, look: AnyLook) -> list[Anyone]:
+        watchers = _exploration(look).watchers(look)
+        return [c for c in trying.party(look) if c not in watchers]
+
+    def run(self, t: AnyTable) -> None:
+        unaware = self._unaware(t)
+        for c in unaware:
+            t.update(c, surprised=True)
+        t.say("An ambush. Caught unaware: ", listed(unaware) if unaware else "nobody", ".", lead=True)
+        if self.start:
+            Start(title="Ambush").run(t)
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        unaware = self._unaware(t)
+        return [
+            Fact(c.name, "unaware", "bad") if c in unaware else Fact(c.name, "on watch", "good")
+            for c in trying.party(t)
+        ]
+
+
+def offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
+    if c is None and look.viewer.gm:
+        yield StartExploration.form("Explore", main=not look.focus)
