@@ -25,7 +25,7 @@ from rules.esper_genesis.travel import crew
 Attitude = Literal["hostile", "indifferent", "friendly"]
 Approach = Literal["Persuasion", "Deception", "Intimidation"]
 ATTITUDES: tuple[Attitude, ...] = get_args(Attitude)
-APPROACHES: tuple[Approach, ...] = get_args(Approach)
+VERBS: dict[Approach, str] = {"Persuasion": "Persuade", "Deception": "Deceive", "Intimidation": "Intimidate"}
 
 # EG-27. Each attitude reaches three of these in a row, at DC 0, 10 and 20.
 REACTIONS = (
@@ -57,8 +57,6 @@ class Parley(Scene, frozen=True, kw_only=True):
     attitude_known: bool = False
     trait_known: bool = False
     tried: tuple[Approach, ...] = ()
-    indifferent_dc: int = 15
-    hostile_dc: int = 20
     result: ResultBlock | None = None
 
     noun: ClassVar[str] = "conversation"
@@ -68,9 +66,8 @@ class Parley(Scene, frozen=True, kw_only=True):
     def ladder(self) -> list[tuple[int, str]]:
         return list(zip(REQUEST_DCS, REACTIONS[ATTITUDES.index(self.attitude) :], strict=False))
 
-    @property
-    def shift_dc(self) -> int:
-        return self.hostile_dc if self.attitude == "hostile" else self.indifferent_dc
+    def shift_dc(self, look: AnyLook) -> int:
+        return int(look.options.sway_hostile_dc if self.attitude == "hostile" else look.options.sway_indifferent_dc)
 
     def open_to(self, look: AnyLook) -> bool:
         return look.viewer.gm or self.attitude_known
@@ -97,7 +94,7 @@ class Parley(Scene, frozen=True, kw_only=True):
             )
             blocks.append(ListBlock("A request can get", tuple(rows)))
         offers = (AdjustParley.form("Adjust", scene=scene), End.offer("End the talk", scene=scene))
-        return Face(tuple(blocks), self.attitude.capitalize() if self.attitude_known else "Talking", offers * gm)
+        return Face(tuple(blocks), offers=offers * gm)
 
     def _rows(self, look: AnyLook) -> Iterator[Row]:
         gm, place = look.viewer.gm, ATTITUDES.index(self.attitude)
@@ -115,16 +112,18 @@ class Parley(Scene, frozen=True, kw_only=True):
             yield Row("Attitude", "Unknown", offers=tuple(offers))
         if self.trait and (gm or self.trait_known):
             yield Row(self.trait, "" if self.trait_known else "In secret", "plain" if self.trait_known else "dim")
-        yield Row("Make a request", offers=self._approaches(look, MakeRequest))
+        if not (requests := self._approaches(look, MakeRequest)):
+            return
+        yield Row("Make a request", offers=requests)
         if not (self.open_to(look) and self.attitude == "friendly"):
-            terms = [f"DC {self.shift_dc}"] * self.open_to(look) + [f"{each} tried" for each in self.tried]
+            terms = [f"DC {self.shift_dc(look)}"] * self.open_to(look) + [f"{each} tried" for each in self.tried]
             yield Row("Win them over", ", ".join(terms), offers=self._approaches(look, SwayAttitude))
 
     def _approaches(self, look: AnyLook, kind: type["Appeal"]) -> tuple[Offer, ...]:
         return tuple(
             offer
-            for each in APPROACHES
-            for offer in kind.offers(look, each, _charisma(look, each), scene=self.id, skill=each)
+            for each, verb in VERBS.items()
+            for offer in kind.offers(look, verb, _charisma(look, each), scene=self.id, skill=each)
         )
 
 
@@ -200,7 +199,7 @@ class ReadCreature(crew.CrewCheck, frozen=True, kw_only=True):
         result, dc = self.roll(t, f"reading {parley.title}"), parley.insight_dc
         if parley.deception is not None:
             dice = parse("1d20").plus(parley.deception)
-            evasion = t.roll("deception", dice, None, f"{parley.title}: Deception", total_ok=True)
+            evasion = t.roll("deception", dice, None, f"{parley.title}: Deception", total_ok=True, secret=True)
             t.say(f"{parley.title} is evasive: Deception {evasion}.", secret=True)
             dc = evasion.total + 1  # a contest, in which a tie changes nothing
         verdict = rolls.judge(t, result, dc, f"reading {parley.title}", hide_dc=True)
@@ -219,13 +218,13 @@ class SwayAttitude(Appeal, frozen=True, kw_only=True):
 
     def known_dc(self, t: AnyTable) -> int | None:
         parley = t.scene(Parley, self.scene)
-        return parley.shift_dc if parley.open_to(t) else None
+        return parley.shift_dc(t) if parley.open_to(t) else None
 
     def run(self, t: AnyTable) -> None:
         parley = t.scene(Parley, self.scene)
         known, why = parley.attitude_known, f"winning over {parley.title}"
         t.require(not known or parley.attitude != "friendly", "EG-G11", f"{parley.title} is friendly already.")
-        verdict = rolls.judge(t, self.roll(t, why), parley.shift_dc, why, hide_dc=not known)
+        verdict = rolls.judge(t, self.roll(t, why), parley.shift_dc(t), why, hide_dc=not known)
         steps = 1 if verdict else -(verdict.margin <= BAD_FAILURE)
         parley.shift(t, steps)
         # The word goes by the roll, for one that went by the outcome would betray an attitude at its limit.
@@ -243,6 +242,8 @@ class SetAttitude(crew.OnScene, frozen=True, kw_only=True):
         steps = ATTITUDES.index(self.attitude) - ATTITUDES.index(parley.attitude)
         t.require(steps, "", f"{parley.title} is {self.attitude} already.")
         parley.shift(t, steps)
+        if parley.attitude_known:  # or the box would show the last roll again, and not the new attitude
+            t.update_scene(parley, result=None)
 
 
 class AdjustParley(crew.Adjusting, frozen=True, kw_only=True):
@@ -254,8 +255,6 @@ class AdjustParley(crew.Adjusting, frozen=True, kw_only=True):
     insight_dc: InsightDC | UnsetType = UNSET
     deception: Evasion | UnsetType = UNSET
     tried: Annotated[tuple[Approach, ...], Meta(max_length=3), about("Approaches tried")] | UnsetType = UNSET
-    indifferent_dc: Annotated[DC, about("DC to win over the indifferent", "EG-G11.")] | UnsetType = UNSET
-    hostile_dc: Annotated[DC, about("DC to win over the hostile")] | UnsetType = UNSET
 
     adjusts: ClassVar[type[Scene]] = Parley
 

@@ -68,20 +68,22 @@ class CrewCheck(OnScene, frozen=True, kw_only=True):
     by_seat: ClassVar[bool] = True
 
     @classmethod
-    def offers(cls, look: AnyLook, label: str, trial: Trial, **draft: Any) -> Iterator[Offer]:
-        """One tap for a player. The GM gets a form, with whoever is best at `trial` already picked."""
+    def offers(
+        cls, look: AnyLook, label: str, *trials: Trial, ask: Sequence[str] = (), **draft: Any
+    ) -> Iterator[Offer]:
+        """One tap for a player with one character. Others get a form, with the best at any of `trials` picked."""
         able = [c for c in party(look) if c.active and look.owns(c)]
-        if look.viewer.gm:
-            best = max(able, key=lambda c: numbers.known_bonus(look, c, trial) or 0, default=None)
-            yield cls.form(label, fields=("who", "edge"), **draft, **({"who": best.id} if best else {}))
-            return
-        for c in able:
-            yield cls.offer(f"{c.name}: {label}" if len(able) > 1 else label, who=c.id, **draft)
+        best = max(able, key=lambda c: max(numbers.known_bonus(look, c, each) or 0 for each in trials), default=None)
+        draft |= {"who": best.id} if best else {}
+        if look.viewer.gm or len(able) > 1:
+            yield cls.form(label, fields=("who", *ask, "edge"), **draft)
+        elif able:
+            yield cls.offer(label, **draft)
 
     @classmethod
     def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
         if source == "combatants":
-            return [Choice(c.id, c.name) for c in look.cast if c.side != "foe" and not c.hidden]
+            return [Choice(c.id, c.name) for c in look.cast if c.side != "foe" and not c.hidden and look.owns(c)]
         return super().choices_for(look, source, draft)
 
     def trial(self, t: AnyTable) -> Trial:
@@ -110,7 +112,14 @@ class CrewCheck(OnScene, frozen=True, kw_only=True):
         edges = tuple(mark for mark in whole.edges if t.viewer.gm or not mark.secret)
         attempt = rolls.Attempt(effects.openly(t, whole.c), whole.trial, whole.bonus, edges)
         chance = [] if dc is None else [Fact("Chance", odds.percent(attempt.chance(t, dc)))]
-        return [*chance, Fact("Roll", str(attempt.dice))]
+        return [*chance, Fact(attempt.trial.skill, str(attempt.dice))]
+
+
+def best_skill(t: AnyTable, c: Anyone, skills: Sequence[str]) -> Trial:
+    """Of Intelligence checks that the roller may choose among, the one with the highest bonus."""
+    trials = [intelligence(t, skill) for skill in skills]
+    t.need(*(wanted for trial in trials for wanted in numbers.bonus_needs(t, t.now(c), trial)))
+    return max(trials, key=lambda trial: numbers.bonus(t, c, trial))
 
 
 def intelligence(look: AnyLook, skill: str) -> Trial:

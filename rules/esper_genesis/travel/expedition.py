@@ -26,6 +26,7 @@ class HexExpedition(Scene, frozen=True, kw_only=True):
     day: int = 1
     morning_s: int = 0
     spent: int = 0  # halves, today
+    behind: int = 0  # halves that a long encounter takes out of the days to come
     task: Task | None = None
     encounter: ResultBlock | None = None
     preparing: bool = False  # the GM's taps on the map edit it
@@ -35,8 +36,6 @@ class HexExpedition(Scene, frozen=True, kw_only=True):
     mapped: bool = False
     per_day: int | None = None
     dc_shift: int = 0
-    careful_is_safer: bool = False
-    roll_each_activity: bool = False
 
     noun: ClassVar[str] = "hexploration"
 
@@ -87,17 +86,18 @@ class HexExpedition(Scene, frozen=True, kw_only=True):
         out, into = self.travel_cost(look, self.cell(self.here)), self.travel_cost(look, cell)
         return out + into if out and into and self.knows(cell) else None
 
-    def encounter_dc(self, cell: Cell, *, careful: bool = False) -> int:
+    def encounter_dc(self, cell: Cell) -> int:
         dc = hexes.ENCOUNTER_DCS[cell.biome or "weird"] if cell.encounter_dc is None else cell.encounter_dc
-        return dc + self.dc_shift + 2 * (careful and self.careful_is_safer)
+        return dc + self.dc_shift
 
     def advance(self, t: AnyTable, command: Next) -> None:
-        if self.left(t) == 0:
+        if self.encounter:
+            days.step(t, self.id, t.game.codec.command({"type": "settle_hex_encounter", "scene": self.id}))
+        elif self.left(t) == 0:
             days.step(t, self.id, t.game.codec.command({"type": "make_camp", "scene": self.id}))
         elif self.task:
             days.step(t, self.id, t.game.codec.command({"type": "press_on", "scene": self.id}))
         else:
-            t.update_scene(self, encounter=None)
             t.say("The party has yet to choose: a hex to travel to, a recon, or camp.", lead=True)
 
     def closing(self, t: AnyTable) -> None:

@@ -31,7 +31,7 @@ def face(look: AnyLook, trip: HexExpedition) -> Face:
     if found:
         blocks.append(ListBlock("Found", tuple(Row(cell.feature, _where(trip, cell), "good") for cell in found)))
     left = trip.left(look)
-    today = "" if left is None else f": {figure(left)} left" if left else ": time to camp"
+    today = "" if left is None else f": {figure(left)} left"
     return Face(tuple(blocks), f"Day {trip.day}{today}", tuple(_offers(look, trip)) if look.viewer.gm else ())
 
 
@@ -85,7 +85,7 @@ def _standing(look: AnyLook, trip: HexExpedition) -> Iterator[Row]:
     if look.viewer.gm and trip.preparing:
         yield Row("Tap any hex to give it a biome and features.", tone="warn")
     elif not trip.task and left != 0:
-        yield Row("Tap a hex next to the party to go there." if look.viewer.gm else "Where to? Tell the GM.", "", "dim")
+        yield Row("Tap the next hex to travel there." if look.viewer.gm else "Where to? Tell the GM.", "", "dim")
     today = f"{figure(left or 0)} of {figure(halves)} left, {why}" if halves else why.capitalize()
     yield Row("Activities", today, "plain" if left else "warn")
     cost = trip.travel_cost(look, here)
@@ -119,7 +119,7 @@ def _offers(look: AnyLook, trip: HexExpedition) -> Iterator[Offer]:
         yield ReconHex.offer("Thorough recon", scene=scene, main=not trip.task)
         yield from [ReconHex.offer("Careful recon", scene=scene, manner="careful")] * (recon is None)
     yield MakeCamp.offer("Make camp", scene=scene, main=True, hint="Ends the day with a long rest.")
-    yield MakeCamp.offer("Camp with no rest", scene=scene, rest=False)
+    yield MakeCamp.form("Camp without rest or food", scene=scene)
     if not trip.preparing:
         yield AdjustHexploration.offer("Prepare the map", scene=scene, preparing=True)
     yield AdjustHexploration.form("Adjust", scene=scene, preparing=trip.preparing)

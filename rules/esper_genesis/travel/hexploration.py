@@ -22,11 +22,12 @@ from rules.esper_genesis.travel.hexes import BIOMES, WHOLE, Biome, Cell, Recon, 
 
 TOOL_ID = "hexploration"
 MAX_HEXES = 500
+CAREFUL_BONUS = 2  # EG-G8
 
 Axis = Annotated[int, Meta(ge=-MAX_HEXES, le=MAX_HEXES)]
 Count = Annotated[int, Meta(ge=1, le=24)]
 Riding = Annotated[bool, about("Everyone rides", "Vehicles that suit the terrain, at 20 mph or more.")]
-Mapped = Annotated[bool, about("Mapped from orbit", "The table sees each biome that you enter.")]
+Mapped = Annotated[bool, about("Mapped from orbit", "Players see a hex's biome as soon as you give it.")]
 
 
 def _put(t: AnyTable, trip: HexExpedition, cell: Cell) -> HexExpedition:
@@ -58,16 +59,15 @@ def _price(t: AnyTable, trip: HexExpedition, spot: Spot) -> HexExpedition:
     return _put(t, trip, replace(cell, cost=cost))
 
 
-def _todays(t: AnyTable, trip: HexExpedition) -> tuple[int, int]:
-    """Halves a day, and those left. The GM can force one more activity."""
+def _a_day(t: AnyTable, trip: HexExpedition) -> int:
+    """In halves."""
     days.require_free(t)
     if trip.pace(t)[0] is None:
         t.need(*((c, "speed") for c in trip.members(t)))
     halves = trip.pace(t)[0]
     if halves is None:
         raise Refusal("Nobody is travelling. Add the party, or set the activities a day under Adjust.")
-    t.require(trip.spent < halves, "EG-21", "Today's activities are spent. Make camp.")
-    return halves, halves - trip.spent if trip.spent < halves else WHOLE
+    return halves
 
 
 def _spend(t: AnyTable, trip: HexExpedition, halves: int, a_day: int) -> HexExpedition:
@@ -77,7 +77,9 @@ def _spend(t: AnyTable, trip: HexExpedition, halves: int, a_day: int) -> HexExpe
 
 def _work(t: AnyTable, trip: HexExpedition, task: Task) -> None:
     """Goes on until the task is done, the day is, or there is something new to decide on."""
-    a_day, left = _todays(t, trip)
+    a_day = _a_day(t, trip)
+    t.require(trip.spent < a_day, "EG-21", "Today's activities are spent. Make camp.")
+    left = a_day - trip.spent if trip.spent < a_day else WHOLE  # the GM can force one more
     if trip.task and replace(trip.task, paid=0) == replace(task, paid=0):
         task = trip.task
     elif trip.task and trip.task.paid:
@@ -87,7 +89,8 @@ def _work(t: AnyTable, trip: HexExpedition, task: Task) -> None:
     unseen = not trip.knows(trip.cell(task.spot))
     trip = trip if unseen else _price(t, trip, task.spot)
     due = (trip.travel_cost(t, trip.cell(trip.here)) if unseen else trip.task_cost(t, task)) or 0
-    halves = max(0, min(left, due - task.paid, WHOLE - task.paid % WHOLE if trip.roll_each_activity else left))
+    one_by_one = t.options.encounter_each_activity
+    halves = max(0, min(left, due - task.paid, WHOLE - task.paid % WHOLE if one_by_one else left))
     task = replace(task, paid=task.paid + halves)
     trip = t.update_scene(_spend(t, trip, halves, a_day), task=task)
     what = f"travels {hexes.direction(trip.here, task.spot)}" if task.kind == "travel" else f"makes a {task.kind} recon"
@@ -95,7 +98,7 @@ def _work(t: AnyTable, trip: HexExpedition, task: Task) -> None:
     t.say(f"The party {what} for {hexes.activities(halves)}: {standing}.", lead=True)
     done = task.paid >= due and not unseen
     leaving = task.paid <= (trip.travel_cost(t, trip.cell(trip.here)) or 0) and not done
-    if done or (trip.roll_each_activity and halves and not task.paid % WHOLE):  # EG-G9
+    if done or (one_by_one and halves and not task.paid % WHOLE):  # EG-G9
         q, r = trip.here if leaving else task.spot
         t.queue(RollHexEncounter(scene=trip.id, q=q, r=r, careful=task.kind == "careful"))
     if done:
@@ -187,7 +190,7 @@ class RollHexEncounter(OnHex, frozen=True, kw_only=True):
         cell = trip.cell((self.q, self.r))
         if not trip.knows(cell):
             raise Refusal("The party does not know that hex yet.")
-        dc = trip.encounter_dc(cell, careful=self.careful)
+        dc = trip.encounter_dc(cell) + CAREFUL_BONUS * (self.careful and t.options.careful_recon_is_safer)
         total = t.roll("encounter", "1d20", None, f"Encounter in the {cell.name} hex, DC {dc}", total_ok=True).total
         t.say(f"Encounter roll, {cell.name}: {total} against DC {dc}: {'an encounter' if total >= dc else 'none'}.")
         if total < dc:
@@ -199,24 +202,26 @@ class RollHexEncounter(OnHex, frozen=True, kw_only=True):
 
 
 class SettleHexEncounter(crew.OnScene, frozen=True, kw_only=True):
-    """An encounter of minutes costs nothing. A long one costs an activity."""
+    """An encounter of minutes costs nothing. A long one costs an activity: tomorrow's, if today's are spent."""
 
     long: bool = False
 
     def run(self, t: AnyTable) -> None:
-        trip, halves = t.scene(HexExpedition, self.scene), 0
+        trip, cost = t.scene(HexExpedition, self.scene), "no activity"
         if self.long:
-            a_day, left = _todays(t, trip)
-            halves = min(WHOLE, left)
-            _spend(t, trip, halves, a_day)
+            a_day = _a_day(t, trip)
+            today = max(0, min(WHOLE, a_day - trip.spent))
+            t.update_scene(_spend(t, trip, today, a_day), behind=trip.behind + WHOLE - today)
+            cost = "an activity" if today else "one of tomorrow's activities"
         t.update_scene(trip, encounter=None)
-        t.say(f"The encounter is over, and cost {hexes.activities(halves) if halves else 'no activity'}.")
+        t.say(f"The encounter is over, and cost {cost}.", lead=True)
 
 
 class MakeCamp(crew.OnScene, frozen=True, kw_only=True):
     """Ends the day. A move or recon keeps its progress, and unspent activities are lost."""
 
     rest: days.Rest = True
+    fed: days.Fed = True
 
     def run(self, t: AnyTable) -> None:
         trip = t.scene(HexExpedition, self.scene)
@@ -225,8 +230,11 @@ class MakeCamp(crew.OnScene, frozen=True, kw_only=True):
         busy = trip.members(t) if trip.spent else []
         if idle := [c.name for c in crew.party(t) if c not in busy]:
             t.say(f"The day was free for downtime: {', '.join(idle)}.")  # EG-26
-        morning_s = days.end_day(t, trip.morning_s, rest=self.rest)
-        t.update_scene(trip, day=trip.day + 1, morning_s=morning_s, spent=0, encounter=None)
+        morning_s = days.end_day(t, trip.morning_s, rest=self.rest, fed=self.fed)
+        lost = min(trip.behind, trip.pace(t)[0] or WHOLE)
+        t.update_scene(
+            trip, day=trip.day + 1, morning_s=morning_s, spent=lost, behind=trip.behind - lost, encounter=None
+        )
 
 
 class EditHex(OnHex, frozen=True, kw_only=True):
@@ -273,11 +281,15 @@ class AdjustHexploration(crew.Adjusting, frozen=True, kw_only=True):
     per_day: Annotated[Count | None, about("Activities a day", "Empty: by the slowest speed.")] | UnsetType = UNSET
     dc_shift: Annotated[int, Meta(ge=-20, le=20), about("Add to every encounter DC")] | UnsetType = UNSET
     mapped: Mapped | UnsetType = UNSET
-    careful_is_safer: Annotated[bool, about("A careful recon adds 2 to the DC", "EG-G8.")] | UnsetType = UNSET
-    roll_each_activity: Annotated[bool, about("An encounter roll for each activity", "EG-G9.")] | UnsetType = UNSET
     preparing: Annotated[bool, about("Taps on the map edit it")] | UnsetType = UNSET
 
     adjusts: ClassVar[type[Scene]] = HexExpedition
+
+    def run(self, t: AnyTable) -> None:
+        for c in map(t.find, () if self.travellers is UNSET else self.travellers):
+            if c.side != "party":
+                raise Invalid(f"{c.name} is not of the party, whose speeds set the pace.")
+        super().run(t)
 
 
 COMMANDS: tuple[type[Command], ...] = (

@@ -17,7 +17,8 @@ from rules.core.refusals import Invalid, Refusal
 from rules.core.scenes import Scene
 from rules.core.table import AnyTable
 from rules.core.turns import End, Next
-from rules.core.values import Name, about, plural
+from rules.core.values import Name, about
+from rules.d20.rests import LONG_REST_S
 from rules.esper_genesis.travel import crew, days
 from rules.esper_genesis.travel.pace import SIZES, Means, Pace, Period, Scale, by_speed, periods, tabled
 
@@ -37,7 +38,6 @@ By = Annotated[Means, about("By")]
 Afoot = Annotated[Pace, about("Pace", "On foot, or at a special speed.")]
 Speed = Annotated[int, Meta(ge=1, le=100_000), about("Special speed (ft)", "Flight, say.")]
 Hours = Annotated[int, Meta(ge=1, le=16), about("Hours a day", "At a special speed.")]
-Printed = Annotated[bool, about("Continent rates as printed", "EG-G3. Otherwise three cells are corrected.")]
 
 
 class OverlandJourney(Scene, frozen=True, kw_only=True):
@@ -47,21 +47,22 @@ class OverlandJourney(Scene, frozen=True, kw_only=True):
     pace: Pace = "normal"
     speed: int = 60
     hours: int = 8
-    as_printed: bool = False
     outlook: Outlook = "day"
     covered: int = 0  # PARTS
     took_s: int = 0
-    hours_today_s: int = 0  # travelled by the hour since the last night
+    today_s: int = 0  # travelled since the last night
+    halted_s: int = 0  # the clock as the last leg ended
 
     noun: ClassVar[str] = "journey"
 
-    def rate(self, period: Period) -> int:
+    def rate(self, look: AnyLook, period: Period) -> int:
         """In PARTS. Nought where the book has none."""
         if period not in periods(self.scale):
             return 0
         if self.means == "special_speed":
             return int(PARTS * by_speed(self.scale, period, self.speed, self.pace, self.hours))
-        return int(PARTS * tabled(self.scale, period, self.means, self.pace, as_printed=self.as_printed))
+        as_printed = look.options.continent_rates_as_printed
+        return int(PARTS * tabled(self.scale, period, self.means, self.pace, as_printed=as_printed))
 
     @property
     def remaining(self) -> int:
@@ -71,30 +72,35 @@ class OverlandJourney(Scene, frozen=True, kw_only=True):
     def working_day_s(self) -> int:
         return self.hours * HOUR_S if self.means == "special_speed" else days.WORKING_DAY_S
 
-    @property
-    def usual(self) -> Period:
-        """The longest step that does not overshoot, or else the shortest."""
-        steps = [period for period in periods(self.scale) if self.rate(period)]
-        return next((period for period in reversed(steps) if self.rate(period) <= self.remaining), steps[0])
+    def usual(self, look: AnyLook) -> Period:
+        """The longest step that the whole journey fills, or else the shortest."""
+        steps = [period for period in periods(self.scale) if self.rate(look, period)]
+        return next(
+            (period for period in reversed(steps) if self.rate(look, period) <= PARTS * self.distance), steps[0]
+        )
+
+    def travelled_today_s(self, look: AnyLook) -> int:
+        """A halt as long as a night begins a new day."""
+        return self.today_s if days.now_s(look) - self.halted_s < LONG_REST_S else 0
 
     def length(self, parts: int) -> str:
         size, unit = SIZES[self.scale]
         return f"{parts * size / PARTS:,.1f}".removesuffix(".0") + f" {unit}"
 
-    def leg_s(self, period: Period, parts: int) -> int:
+    def leg_s(self, look: AnyLook, period: Period, parts: int) -> int:
         """The time on the move, without any night."""
         whole_s = {"minute": MINUTE_S, "hour": HOUR_S, "day": self.working_day_s}[period]
-        return ceil(Fraction(whole_s * parts, self.rate(period)))
+        return ceil(Fraction(whole_s * parts, self.rate(look, period)))
 
-    def to_go(self) -> str:
-        if self.usual != "day":
-            return span(self.leg_s(self.usual, self.remaining))
-        whole, rest = divmod(self.remaining, self.rate("day"))
-        return plural(whole, "day") + (f" {span(self.leg_s('day', rest))}" if rest else "")
+    def to_go(self, look: AnyLook) -> str:
+        if self.usual(look) != "day":
+            return span(self.leg_s(look, self.usual(look), self.remaining))
+        whole, rest = divmod(self.remaining, self.rate(look, "day"))
+        return span(whole * DAY_S + self.leg_s(look, "day", rest))
 
-    def rates(self) -> list[Fact]:
-        steps = (period for period in periods(self.scale) if self.rate(period))
-        return [Fact(f"Each {period}", self.length(self.rate(period))) for period in steps]
+    def rates(self, look: AnyLook) -> list[Fact]:
+        steps = (period for period in periods(self.scale) if self.rate(look, period))
+        return [Fact(f"Each {period}", self.length(self.rate(look, period))) for period in steps]
 
     @property
     def manner(self) -> str:
@@ -106,25 +112,25 @@ class OverlandJourney(Scene, frozen=True, kw_only=True):
 
     def face(self, look: AnyLook) -> Face:
         size, unit = SIZES[self.scale]
-        note = f"{self.to_go()} to go" if self.remaining else "Arrived"
-        party = Marker("The party", min(self.covered * size // PARTS, self.distance * size), note=note)
+        note = f"{self.to_go(look)} to go" if self.remaining else "Arrived"
+        party = Marker("Party", min(self.covered * size // PARTS, self.distance * size), note=note)
         rows = (
-            Row(self.manner, ", ".join(f"{fact.value} {fact.label.lower()}" for fact in self.rates())),
+            Row(self.manner, ", ".join(f"{fact.value} {fact.label.lower()}" for fact in self.rates(look))),
             Row("So far", span(self.took_s)),
             Row("Sight", SIGHT[self.outlook]),
         )
         blocks = (TrackBlock((party,), 0, self.distance * size, unit), ListBlock("", rows))
         caption = f"{self.length(self.remaining)} left" if self.remaining else "Arrived"
-        return Face(blocks, caption, tuple(self._offers()) if look.viewer.gm else ())
+        return Face(blocks, caption, tuple(self._offers(look)) if look.viewer.gm else ())
 
-    def _offers(self) -> Iterator[Offer]:
+    def _offers(self, look: AnyLook) -> Iterator[Offer]:
         for period in periods(self.scale):
-            if self.rate(period) and self.remaining:
+            if self.rate(look, period) and self.remaining:
                 label = f"Travel {'an' if period == 'hour' else 'a'} {period}"
                 yield TravelOnward.offer(label, scene=self.id, period=period, main=True)
         yield AdjustJourney.form("Pace and means", scene=self.id, fields=("means", "pace", "speed", "hours"))
         yield AdjustJourney.form("Weather", scene=self.id, fields=("outlook",))
-        yield AdjustJourney.form("Distance", scene=self.id, fields=("distance", "as_printed"))
+        yield AdjustJourney.form("Distance", scene=self.id, fields=("distance",))
         yield End.offer("End the journey", scene=self.id, main=not self.remaining)
 
 
@@ -138,7 +144,6 @@ class StartOverlandJourney(Command, frozen=True):
     pace: Afoot = "normal"
     speed: Speed = 60
     hours: Hours = 8
-    as_printed: Printed = False
 
     def journey(self, scene_id: str) -> OverlandJourney:
         terms = {name: getattr(self, name) for name in AdjustJourney.own_fields() if name != "outlook"}
@@ -146,12 +151,12 @@ class StartOverlandJourney(Command, frozen=True):
 
     def preview(self, t: AnyTable) -> Sequence[Fact]:
         journey = self.journey("")
-        return [Fact("Distance", journey.length(journey.remaining)), Fact("Takes", journey.to_go()), *journey.rates()]
+        return [Fact("Distance", journey.length(journey.remaining)), Fact("Takes", journey.to_go(t)), *journey.rates(t)]
 
     def run(self, t: AnyTable) -> None:
         days.require_free(t)
         journey = crew.begin(t, TOOL_ID, self.journey(t.new_id()))
-        t.say(f"{journey.title}: {journey.length(journey.remaining)}. {journey.manner}: {journey.to_go()}.")
+        t.say(f"{journey.title}: {journey.length(journey.remaining)}. {journey.manner}: {journey.to_go(t)}.")
 
 
 class TravelOnward(crew.OnScene, frozen=True, kw_only=True):
@@ -161,31 +166,32 @@ class TravelOnward(crew.OnScene, frozen=True, kw_only=True):
 
     def run(self, t: AnyTable) -> None:
         journey = t.scene(OverlandJourney, self.scene)
-        period = self.period or journey.usual
+        period = self.period or journey.usual(t)
         if not journey.remaining:
             raise Refusal("The party has arrived. End the journey, or make it longer.")
-        if not journey.rate(period):
+        if not journey.rate(t, period):
             raise Invalid(f"The book has no rate by the {period} for this {journey.scale} journey (EG-7, EG-8).")
         days.require_free(t)
         # Hours already travelled today come out of the day's distance, or they would count twice.
-        before_s = journey.hours_today_s
+        before_s = journey.travelled_today_s(t)
         share = max(Fraction(0), 1 - Fraction(before_s, journey.working_day_s)) if period == "day" else 1
-        parts = min(journey.remaining, int(journey.rate(period) * share))
-        seconds, camps = journey.leg_s(period, parts), period == "day" and parts < journey.remaining
+        parts = min(journey.remaining, int(journey.rate(t, period) * share))
+        seconds, camps = journey.leg_s(t, period, parts), period == "day" and parts < journey.remaining
         if camps:
             start_s = days.now_s(t)
-            seconds = days.end_day(t, start_s - before_s % DAY_S) - start_s
+            seconds = days.end_day(t, start_s - before_s) - start_s
         else:
             skip_time(t, seconds)
         journey = t.update_scene(
             journey,
             covered=journey.covered + parts,
             took_s=journey.took_s + seconds,
-            hours_today_s=0 if camps else before_s + seconds,
+            today_s=0 if camps else before_s + seconds,
+            halted_s=days.now_s(t),
         )
         end = f"{journey.length(journey.remaining)} to go" if journey.remaining else "it arrives"
         how = "and camps" if camps else f"in {span(seconds)}"
-        t.say(f"The party covers {journey.length(parts)} {how}: {end}.", lead=True)
+        t.say(f"The party {f'covers {journey.length(parts)} {how}' if parts else 'camps'}: {end}.", lead=True)
 
 
 class AdjustJourney(crew.Adjusting, frozen=True, kw_only=True):
@@ -196,7 +202,6 @@ class AdjustJourney(crew.Adjusting, frozen=True, kw_only=True):
     speed: Speed | UnsetType = UNSET
     hours: Hours | UnsetType = UNSET
     distance: Distance | UnsetType = UNSET
-    as_printed: Printed | UnsetType = UNSET
     outlook: Annotated[Outlook, about("Seeing")] | UnsetType = UNSET
 
     adjusts: ClassVar[type[Scene]] = OverlandJourney

@@ -64,26 +64,19 @@ class DestinationSearch(Tracker, frozen=True, kw_only=True):
     def face(self, look: AnyLook) -> Face:
         blocks: list[AnyBlock] = [self.result] if self.result else []
         blocks += [*self.meters(look), ListBlock("", tuple(self._rows(look)))]
-        return Face(tuple(blocks), f"{plural(self.days, 'day')} of searching", tuple(self.offers(look)))
+        return Face(tuple(blocks), plural(self.days, "day") if self.days else "", tuple(self.offers(look)))
 
     def _rows(self, look: AnyLook) -> Iterator[Row]:
         if self.misled:
             yield Row("A false clue", "Disadvantage until a success", "bad")
         if not self.gauges[0].full:
-            offers = (
-                offer
-                for each in METHODS
-                for offer in SeekDestination.offers(
-                    look, each, crew.intelligence(look, each), scene=self.id, skill=each
-                )
-            )
-            yield Row("Search for a day", f"DC {self.dc}", offers=tuple(offers))
-        plot = tuple(PlotJump.offers(look, "Plot the jump", crew.intelligence(look, NAVIGATION), scene=self.id))
-        if self.jump_dc is None:
-            asked = (Offer(each.label, each.command, True, ("who", "dc", "edge")) for each in plot)
-            yield Row("Jump", "The GM gives the DC", offers=tuple(asked) * look.viewer.gm)
-        else:
-            yield Row("Jump", f"DC {self.jump_dc}", offers=plot)
+            trials = (crew.intelligence(look, each) for each in METHODS)
+            seek = SeekDestination.offers(look, "Search for a day", *trials, ask=("skill",), scene=self.id, main=True)
+            yield Row("A clue", f"DC {self.dc}", offers=tuple(seek))
+        unset, trial = self.jump_dc is None, crew.intelligence(look, NAVIGATION)
+        plot = tuple(PlotJump.offers(look, "Plot the jump", trial, ask=("dc",) * unset, scene=self.id))
+        terms = "The GM gives the DC" if unset else f"DC {self.jump_dc}"
+        yield Row("The jump", terms, offers=plot if look.viewer.gm or not unset else ())
 
 
 class StartDestinationSearch(Command, frozen=True):
@@ -105,10 +98,10 @@ class StartDestinationSearch(Command, frozen=True):
 class SeekDestination(crew.CrewCheck, frozen=True, kw_only=True):
     """A day's search. Success is a clue, and failing by 5 or more is a false one."""
 
-    skill: Method = "Navigation Tools"
+    skill: Annotated[Method | None, about("Skill", "Left empty, their best.")] = None
 
     def trial(self, t: AnyTable) -> Trial:
-        return crew.intelligence(t, self.skill)
+        return crew.best_skill(t, t.find(self.who), (self.skill,) if self.skill else METHODS)
 
     def edges(self, t: AnyTable, c: Anyone) -> Iterable[Mark]:
         return rolls.edge("disadvantage", "a false clue") * t.scene(DestinationSearch, self.scene).misled

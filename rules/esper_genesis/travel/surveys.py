@@ -25,7 +25,7 @@ class Survey(Scene, frozen=True, kw_only=True):
 
     @property
     def caption(self) -> str:
-        return f"{plural(self.days, 'day')} of survey"
+        return plural(self.days, "day") if self.days else ""
 
     def room(self, look: AnyLook, per_day: int) -> int:
         """How many more subjects the latest day's analysis has time for."""
@@ -34,7 +34,7 @@ class Survey(Scene, frozen=True, kw_only=True):
 
     def terms(self, look: AnyLook, per_day: int) -> str:
         room = self.room(look, per_day)
-        return f"{room} more in the same day" if room else f"{per_day} a day"
+        return f"{room} more that day" if room else f"{per_day} a day"
 
     def spend_day(self, t: AnyTable) -> None:
         t.update_scene(self, days=self.days + 1, studied=(), studied_until_s=days.spend_day(t))

@@ -7,7 +7,8 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
 from rules.core import labels
-from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, Row
+from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, Row, Tone
+from rules.core.codec import convert
 from rules.core.command import Command
 from rules.core.look import AnyLook
 from rules.core.patches import given
@@ -37,6 +38,8 @@ SENSORS: dict[Sensor, tuple[int, int]] = {  # the DC to map, and objects a day (
     "extended_tactical": (15, 3),
 }
 Kind = Literal["gas_giant", "terrestrial", "large_asteroid", "irregular"]
+Method = Literal["Computers", "Astrophysics"]
+Place = Annotated[int, Meta(ge=0), about("Well", "Its place in the list. The primary is 0.")]
 Count = Annotated[int, Meta(ge=0, le=MAX_WELLS)]
 Near = Annotated[Count, about("Unfound wells within 3 AU", "Besides the primary. Only you see this.")]
 Far = Annotated[Count, about("And from 3 to 4.5 AU", "Only Extended Tactical sensors reach these.")]
@@ -47,6 +50,11 @@ class Well(Value, frozen=True):
     kind: Kind | None = None
     satellites: int | None = None
     learned: Literal["nothing", "kind", "satellites"] = "nothing"
+
+    @property
+    def untold(self) -> bool:
+        """The party has earned something that the GM has yet to enter."""
+        return self.learned != "nothing" and (not self.kind or (self.learned, self.satellites) == ("satellites", None))
 
 
 class SystemSurvey(Survey, frozen=True, kw_only=True):
@@ -64,6 +72,15 @@ class SystemSurvey(Survey, frozen=True, kw_only=True):
     def objects_a_day(self) -> int:
         return self.per_day or SENSORS[self.sensor][1]
 
+    @property
+    def fault(self) -> str:
+        return "Sensors are down" if not self.sensors_working else "" if self.station_free else "No free station"
+
+    @property
+    def methods(self) -> tuple[Method, ...]:
+        """EG-15: Computers works from recorded data."""
+        return ("Computers",) if self.fault else ("Computers", "Astrophysics")
+
     def well(self, place: int) -> Well:
         if place >= len(self.wells):
             raise Refusal(f"The wells found in {self.title} are numbered 0 to {len(self.wells) - 1}.", "unknown_id")
@@ -79,7 +96,7 @@ class SystemSurvey(Survey, frozen=True, kw_only=True):
     def face(self, look: AnyLook) -> Face:
         gm, reach = look.viewer.gm, 4.5 if self.sensor == "extended_tactical" else 3
         mapping = MapStarSystem.offers(look, "Map for a day", crew.intelligence(look, "Computers"), scene=self.id)
-        fault = "Sensors are down" if not self.sensors_working else "" if self.station_free else "No free station"
+        fault = self.fault
         rows = [
             Row(
                 f"{_words(self.sensor).title()} sensors",
@@ -89,28 +106,23 @@ class SystemSurvey(Survey, frozen=True, kw_only=True):
             ),
             *[Row("Unfound, in secret", f"{self.near} within 3 AU, {self.far} further", "dim")] * gm,
         ]
-        title = f"Gravity wells: DC {ANALYSIS_DC} to analyse, {self.terms(look, self.objects_a_day)}"
-        wells = ListBlock(title, tuple(self._row(look, place, fault) for place in range(len(self.wells))))
+        title = f"Wells: DC {ANALYSIS_DC}, {self.terms(look, self.objects_a_day)}"
+        wells = ListBlock(title, tuple(self._row(look, place) for place in range(len(self.wells))))
         blocks: list[AnyBlock] = [self.result] if self.result else []
         offers = (AdjustSystemSurvey.form("Adjust", scene=self.id), End.offer("Close", scene=self.id))
         return Face((*blocks, ListBlock("", tuple(rows)), wells), self.caption, offers * gm)
 
-    def _row(self, look: AnyLook, place: int, fault: str) -> Row:
+    def _row(self, look: AnyLook, place: int) -> Row:
         well = self.wells[place]
-        untold = (well.learned != "nothing" and not well.kind) or (well.learned, well.satellites) == (
-            "satellites",
-            None,
-        )
-        tone: Literal["warn", "dim", "good"] = "warn" if untold else "dim" if well.learned == "nothing" else "good"
-        return Row(well.name, described(well), tone, tuple(self._offers(look, place, fault, untold)))
+        tone: Tone = "warn" if well.untold else "plain" if well.learned == "nothing" else "good"
+        return Row(well.name, described(well), tone, tuple(self._offers(look, place)))
 
-    def _offers(self, look: AnyLook, place: int, fault: str, untold: bool) -> Iterator[Offer]:
-        if self.wells[place].learned != "satellites":
-            for skill in ("Computers",) if fault else ("Computers", "Astrophysics"):
-                trial = crew.intelligence(look, skill)
-                yield from AnalyseGravityWell.offers(look, skill, trial, scene=self.id, well=place, skill=skill)
+    def _offers(self, look: AnyLook, place: int) -> Iterator[Offer]:
+        well, trials = self.wells[place], (crew.intelligence(look, each) for each in self.methods)
+        if well.learned != "satellites":
+            yield from AnalyseGravityWell.offers(look, "Analyse", *trials, ask=("skill",), scene=self.id, well=place)
         if look.viewer.gm:
-            yield EditGravityWell.form("Tell" if untold else "Edit", scene=self.id, well=place, main=untold)
+            yield EditGravityWell.form("Tell" if well.untold else "Edit", scene=self.id, well=place, main=well.untold)
 
 
 def _words(name: str) -> str:
@@ -173,11 +185,12 @@ class MapStarSystem(crew.CrewCheck, frozen=True, kw_only=True):
 class AnalyseGravityWell(crew.CrewCheck, frozen=True, kw_only=True):
     """DC 20 gives its kind, and 25 its large satellites. Computers works from recorded data."""
 
-    well: Annotated[int, Meta(ge=0), about("Well", "Its place in the list. The primary is 0.")]
-    skill: Literal["Computers", "Astrophysics"] = "Computers"
+    well: Place
+    skill: Annotated[Method | None, about("Skill", "Left empty, their best.")] = None
 
     def trial(self, t: AnyTable) -> Trial:
-        return crew.intelligence(t, self.skill)
+        skills = (self.skill,) if self.skill else t.scene(SystemSurvey, self.scene).methods
+        return crew.best_skill(t, t.find(self.who), skills)
 
     def known_dc(self, t: AnyTable) -> int:
         return ANALYSIS_DC
@@ -201,7 +214,7 @@ class AnalyseGravityWell(crew.CrewCheck, frozen=True, kw_only=True):
 class EditGravityWell(crew.OnScene, frozen=True, kw_only=True):
     """Players read its kind and satellites only once an analysis has earned them."""
 
-    well: Annotated[int, Meta(ge=0)]
+    well: Place
     kind: Kind | UnsetType = UNSET
     satellites: Annotated[int, Meta(ge=0, le=1_000), about("Large satellites")] | UnsetType = UNSET
     name: Name | UnsetType = UNSET
@@ -210,7 +223,7 @@ class EditGravityWell(crew.OnScene, frozen=True, kw_only=True):
 
     @classmethod
     def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
-        well = look.scene(SystemSurvey, draft.get("scene", "")).well(draft.get("well", 0))
+        well = look.scene(SystemSurvey, draft.get("scene", "")).well(convert(draft.get("well", 0), Place))
         return {"kind": well.kind, "satellites": well.satellites, "name": well.name}
 
     def run(self, t: AnyTable) -> None:

@@ -9,7 +9,6 @@ from rules.core.tools import Tool
 from rules.esper_genesis import social
 from rules.esper_genesis.travel import days, hexploration, journeys, search, systems, worlds
 from rules.esper_genesis.travel.expedition import HexExpedition
-from rules.esper_genesis.travel.newcomers import AddNewcomer
 
 
 def _for_the_gm(*offers: Offer) -> Callable[[AnyLook, Anyone | None], Iterable[Offer]]:
@@ -21,9 +20,9 @@ TOOLS: tuple[Tool, ...] = (
         journeys.TOOL_ID,
         "Travel",
         "Journeys on foot, mounted, driven or flown, by the minute, hour or day.",
-        (*journeys.COMMANDS, AddNewcomer),
+        journeys.COMMANDS,
         (journeys.OverlandJourney,),
-        _for_the_gm(journeys.StartOverlandJourney.form("Start a journey"), AddNewcomer.form("A newcomer joins")),
+        _for_the_gm(journeys.StartOverlandJourney.form("Start a journey")),
     ),
     Tool(
         search.TOOL_ID,

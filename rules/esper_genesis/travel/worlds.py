@@ -212,7 +212,7 @@ class TellWorldFacts(crew.OnScene, frozen=True, kw_only=True):
     @classmethod
     def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
         findings = look.scene(WorldSurvey, draft.get("scene", "")).findings
-        return {"text": findings.get(draft.get("topic", ""), Finding()).text}
+        return {"text": findings.get(str(draft.get("topic")), Finding()).text}
 
     def run(self, t: AnyTable) -> None:
         survey, text = t.scene(WorldSurvey, self.scene), self.text.strip()
