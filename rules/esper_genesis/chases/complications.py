@@ -16,7 +16,7 @@ from rules.d20.effects import flagged
 from rules.d20.numbers import Trial
 from rules.d20.ruleset import Mark
 from rules.d20.sheet import Creature, portions
-from rules.esper_genesis.chases import state, tables
+from rules.esper_genesis.chases import moves, state, tables
 from rules.esper_genesis.chases.state import DRIVING, ChaseDue, ChaseState, Runner, aboard, change, mover, running
 from rules.esper_genesis.chases.tables import Complication
 
@@ -53,6 +53,7 @@ class FaceChaseComplication(Striking, frozen=True, kw_only=True):
 
     row: Annotated[int, Meta(ge=1, le=10), about("The d20")]
     cancellable: Annotated[bool, about("Inspiration may cancel it")] = True
+    then_move: Annotated[bool, about("The move of the turn just ended follows it")] = False
 
     def strike(self, t: AnyTable, runner: Runner, roller: Creature | None, table: RollTable[Complication]) -> None:
         row, c = table.row(self.row), mover(t, runner)
@@ -66,16 +67,20 @@ class FaceChaseComplication(Striking, frozen=True, kw_only=True):
             edges = rolls.edge("advantage", "lookout") * runner.warned
             edges += rolls.edge("disadvantage", "shaken") * runner.shaken
             runner = change(t, runner, warned=False, shaken=False)
-            outcome = _swarm(t, c, row, edges) if row.effect == "swarm" else _test(t, runner, row, edges)
-        change(t, runner, news=f"{row.text}: {outcome}")
+            late = not (self.then_move or budget.has_turn(t, c))
+            outcome = _swarm(t, c, row, edges) if row.effect == "swarm" else _test(t, runner, row, edges, late=late)
+        runner = change(t, runner, news=f"{row.text}: {outcome}")
+        if self.then_move and t.now(c).active:
+            moves.run_on(t, runner)
 
 
-def let_happen(t: AnyTable, chase: ChaseState) -> bool:
-    """Next declines to spend inspiration, which the box cannot ask. True if that is all that the press should do."""
+def let_happen(t: AnyTable, chase: ChaseState) -> set[str]:
+    """Next declines to spend inspiration, which the box cannot ask. Gives those whose move now waits for the test."""
     asking = [x for x in state.dues(t, FaceChaseComplication) if x.command["scene"] == chase.id and x.asks[0].options]
     state.drop_dues(t, asking)
-    t.queued += [each.command | {"cancellable": False} for each in asking]
-    return any(c.id == each.command["who"] and not c.hidden for each in asking for c in chase.acting(t))
+    struck = {each.command["who"] for each in asking}.intersection(chase.initiative.current)
+    t.queued += [x.command | {"cancellable": False, "then_move": x.command["who"] in struck} for x in asking]
+    return struck
 
 
 def _cancelled(t: AnyTable, row: Complication, struck: Creature, roller: Creature | None) -> bool:
@@ -96,7 +101,7 @@ def _trial(t: AnyTable, runner: Runner, row: Complication) -> Trial:
     return rolls.best_of(t, mover(t, runner), *row.tests)
 
 
-def _test(t: AnyTable, runner: Runner, row: Complication, edges: Sequence[Mark]) -> str:
+def _test(t: AnyTable, runner: Runner, row: Complication, edges: Sequence[Mark], *, late: bool) -> str:
     """Rolls it for all that it threatens, and says in a word or two how the runner fared."""
     trial, (c, *riders) = _trial(t, runner, row), aboard(t, runner)
     rolling = [c, *(each for each in riders if row.everyone and each.active)]
@@ -109,10 +114,10 @@ def _test(t: AnyTable, runner: Runner, row: Complication, edges: Sequence[Mark])
             _for_a_turn(t, each, "Poisoned")
         elif row.everyone == "dazzled" and each is not c:
             _for_a_turn(t, each, "Dazzled", "disadvantage:check:perception")
-    return "clear" if verdicts[0] else _fail(t, runner, row, verdicts[0].margin)
+    return "clear" if verdicts[0] else _fail(t, runner, row, verdicts[0].margin, late=late)
 
 
-def _fail(t: AnyTable, runner: Runner, row: Complication, margin: int) -> str:
+def _fail(t: AnyTable, runner: Runner, row: Complication, margin: int, *, late: bool) -> str:
     c, crashed = mover(t, runner), row.effect == "crash" and margin <= -tables.CRASH_MARGIN
     if row.rough_ft:
         change(t, runner, rough_ft=runner.rough_ft + row.rough_ft)
@@ -122,7 +127,7 @@ def _fail(t: AnyTable, runner: Runner, row: Complication, margin: int) -> str:
     if crashed or row.effect == "prone":
         return "prone" if effects.inflict(t, t.now(c), "Prone") else "stays up"
     if row.effect == "grit":
-        rounds = int(not budget.has_turn(t, c))  # rolled late, it tells on the next turn
+        rounds = int(late)  # once the turn has gone by, it tells on the next turn
         _for_a_turn(t, c, "Blinded", rounds=rounds)
         _for_a_turn(t, c, "Half speed", "speed:half", DRIVING, rounds=rounds)
         return "blinded"

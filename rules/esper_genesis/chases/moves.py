@@ -12,7 +12,6 @@ from rules.d20.actions import OnTurn, Paid
 from rules.d20.checks import TrialName
 from rules.d20.sheet import Creature
 from rules.esper_genesis.chases import state
-from rules.esper_genesis.chases.complications import Striking
 from rules.esper_genesis.chases.state import CATCH_FT, Runner, change, label, mover, running, taking_part
 
 DASH_DC = 10
@@ -67,8 +66,8 @@ def _on_its_turn(t: AnyTable, who: str) -> tuple[Creature, Runner]:
         raise Refusal(f"{c.name} is a passenger, and goes where {mover(t, runner).name} does.")
     if not budget.has_turn(t, c):
         raise Refusal(f"It is not {c.name}'s turn. The GM can edit positions at any time.", "not_acting")
-    struck = any(each.command["who"] == c.id for each in state.dues(t, Striking))
-    t.require(not struck, "EG-G17", f"{c.name}'s complication comes first.")
+    struck = any(each.command["who"] == c.id for each in state.dues(t))
+    t.require(not struck, "EG-G17", f"{c.name} has a complication or an escape to settle first.")
     return c, runner
 
 

@@ -1,6 +1,6 @@
 """How a chase is shown: a track for each group, what the GM must decide, and the keys for whoever acts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rules.core.blocks import AnyBlock, ListBlock, Marker, Offer, ResultBlock, Row, TrackBlock
 from rules.core.look import AnyLook
@@ -21,27 +21,34 @@ def _shown(look: AnyLook, chase: ChaseState, route: int) -> list[Runner]:
 def track(look: AnyLook, chase: ChaseState, route: int) -> TrackBlock:
     runners, lead = _shown(look, chase, route), chase.lead_pursuer(look, route)
     acting = [c for c in chase.acting(look) if not c.hidden]
-    markers = tuple(
-        Marker(
-            label(look, each),
-            each.position_ft,
-            "target" if each.role == "target" else "lead" if each is lead else "other",
-            _note(look, chase, each, next((c for c in acting if c.id in each.passengers), None)),
-            any(c.id in each.crew for c in acting),
-        )
-        for each in runners
-    )
+    markers = tuple(_marker(look, chase, each, acting, leads=each is lead) for each in runners)
     places = [each.position_ft // TRACK_STEP_FT for each in runners] or [0]
     return TrackBlock(markers, min(places) * TRACK_STEP_FT, (max(places) + 1) * TRACK_STEP_FT, "ft")
 
 
-def _note(look: AnyLook, chase: ChaseState, runner: Runner, passenger: Creature | None) -> str:
-    if passenger:
-        return f"{passenger.name}'s turn"
+def _marker(look: AnyLook, chase: ChaseState, runner: Runner, acting: Sequence[Creature], *, leads: bool) -> Marker:
+    """It takes the name of whoever aboard is acting, as that is what the box draws largest."""
     c = mover(look, runner)
-    if c.hidden or not c.active:
-        return "hidden" if c.hidden else "away" if c.away else "down"
-    return runner.news or standing(look, chase, runner)
+    actor = next((each for each in aboard(look, runner) if each in acting), None)
+    if actor and actor.id != c.id:
+        note = riding(look, runner)
+    elif c.hidden or not c.active:
+        note = "hidden" if c.hidden else "away" if c.away else "down"
+    else:
+        note = runner.news or standing(look, chase, runner)
+    name = actor.name if actor else label(look, runner)
+    if runner.role == "target":
+        return Marker(name, runner.position_ft, "target", note, bool(actor))
+    return Marker(name, runner.position_ft, "lead" if leads else "other", note, bool(actor))
+
+
+def riding(look: AnyLook, runner: Runner) -> str:
+    return f"{'in' if runner.vehicle else 'with' if runner.driven else 'riding'} {label(look, runner)}"
+
+
+def _crew(look: AnyLook, runner: Runner) -> str:
+    names = [c.name for c in aboard(look, runner)]
+    return ", ".join(names if runner.vehicle else names[1:])
 
 
 def standing(look: AnyLook, chase: ChaseState, runner: Runner) -> str:
@@ -49,15 +56,18 @@ def standing(look: AnyLook, chase: ChaseState, runner: Runner) -> str:
     if other is None:
         return ""
     gap_ft = runner.position_ft - other.position_ft
-    return f"{abs(gap_ft)} ft {'ahead' if gap_ft > 0 else 'behind'}" if gap_ft else "level"
+    words = f"{abs(gap_ft)} ft {'ahead' if gap_ft > 0 else 'behind'}" if gap_ft else "level"
+    return words + ", in reach" * (abs(gap_ft) <= CATCH_FT)
 
 
 def verdict(look: AnyLook, chase: ChaseState) -> ResultBlock:
     """EG-48: how it ended."""
     targets = [each for each in chase.runners if each.role == "target" and not mover(look, each).hidden]
-    free = [x for x in targets if x.outcome == "escaped" or (not x.outcome and mover(look, x).active)]
-    names = (", ".join(label(look, x) for x in targets if (x in free) == got_away) for got_away in (True, False))
-    told = [f"{word}: {who}" for word, who in zip(("Escaped", "Caught"), names, strict=True) if who]
+    fates: dict[str, list[str]] = {}
+    for each in targets:
+        fate = each.outcome or ("escaped" if mover(look, each).active else "stopped")
+        fates.setdefault(fate, []).append(label(look, each))
+    told = [f"{fate.capitalize()}: {', '.join(names)}" for fate, names in fates.items()]
     return ResultBlock("The chase is over", "", ". ".join(told) or "Nobody is left to chase", "warn")
 
 
@@ -92,8 +102,8 @@ def _lamps(look: AnyLook, chase: ChaseState, runner: Runner) -> Iterator[Row]:
     if runner.outcome:
         yield Row(name, runner.outcome, "dim")
         return
-    if runner.vehicle or len(aboard(look, runner)) > 1:
-        yield Row(runner.vehicle or "Together", ", ".join(c.name for c in aboard(look, runner)), "dim")
+    if not look.own and (crew := _crew(look, runner)):  # a phone needs the room for its keys
+        yield Row(name, f"carries {crew}", "dim")
     if runner.warned:
         yield Row(name, "warned", "good")
     if runner.shaken:
@@ -140,7 +150,7 @@ def turn_offers(look: AnyLook, chase: ChaseState, c: Creature, *, named: bool = 
     yield moves.DashInChase.offer(f"{name}Dash{f' ({left})' * bool(left)}", who=who, main=not used, barred=barred)
     yield moves.RunInChase.offer("Move now", who=who, main=moving and not named, hint="Or as the turn ends.")
     yield moves.RunInChase.offer("Hold still", who=who, feet=0)
-    yield moves.RunInChase.form("Move less", who=who)
+    yield moves.RunInChase.form("Move a set distance", who=who)
     if look.viewer.gm:
         yield moves.TakeChaseDetour.form("Detour", who=who, barred=barred)
 
@@ -157,7 +167,9 @@ def _gm_offers(look: AnyLook, chase: ChaseState) -> Iterator[Offer]:
     for each in (each for route in routes for each in _shown(look, chase, route)):
         if each.driven:
             yield moves.HitChaseVehicle.offer(f"Hit on {label(look, each)}", who=each.who, group="Chase")
-        yield roster.EditChaseRunner.form(f"Edit {label(look, each)}", who=each.who, group="Chase")
+        yield roster.EditChaseRunner.form(
+            f"Edit {label(look, each)}", who=each.who, group="Chase", hint=_crew(look, each)
+        )
     for route in routes:
         which = f" (group {route + 1})" * (len(chase.routes) > 1)
         yield roster.AdjustChase.form(f"Surroundings{which}", branch=route + 1, group="Chase")

@@ -13,7 +13,7 @@ from rules.core.look import AnyLook
 from rules.core.refusals import Invalid, Refusal
 from rules.core.state import Draft
 from rules.core.table import AnyTable
-from rules.core.values import Amount, Several, Who, Word, about, pick
+from rules.core.values import MAX_COMBATANTS, Amount, Several, Who, Word, about, pick
 from rules.d20.rolls import Edge
 from rules.d20.ruleset import ruleset
 from rules.esper_genesis.chases import state
@@ -24,7 +24,9 @@ MAX_ROUTES = 10
 
 Feet = Annotated[int, Meta(ge=0, le=MAX_FT)]
 ControlSpeed = Annotated[Feet | None, about("Control speed (ft)", "Left empty, it is on foot or mounted.")]
-Riders = Annotated[Several, about("Passengers or riders")]
+Mover = Annotated[Word, pick("movers")]
+Movers = Annotated[tuple[Mover, ...], Meta(max_length=MAX_COMBATANTS)]
+Riders = Annotated[Movers, about("Passengers or riders")]
 VehicleName = Annotated[Word, about("Vehicle's name")]
 Body = Annotated[Who | None, about("Vehicle as an object", "An object that takes its hits. Wrecked, it stops.")]
 Training = Annotated[Word, about("Proficiency that counts", "By default any with “vehicle” in its name.")]
@@ -55,10 +57,18 @@ def tidied(text: str) -> str:
     return labels.tidy(text) if text.strip() else ""
 
 
-class JoinChase(Command, frozen=True, kw_only=True):
+class Enlisting(Command, frozen=True, kw_only=True):
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        if source == "movers":
+            return [Choice(c.id, c.name) for c in look.cast if ruleset(look).takes_turns(c) and not c.away]
+        return super().choices_for(look, source, draft)
+
+
+class JoinChase(Enlisting, frozen=True, kw_only=True):
     """Someone at the table joins in: on foot, as a mount with riders, or as the operator of a vehicle."""
 
-    who: Who
+    who: Mover
     role: Annotated[Role, about("As")] = "pursuer"
     position_ft: Annotated[Feet | None, about("At (ft)", "By default, level with the last of their side.")] = None
     control_speed_ft: ControlSpeed = None
@@ -88,7 +98,7 @@ class JoinChase(Command, frozen=True, kw_only=True):
         t.say(c, f" joins the chase as a {self.role}, at {runner.position_ft} ft.")
 
 
-class Editing(Command, frozen=True, kw_only=True):
+class Editing(Enlisting, frozen=True, kw_only=True):
     patch: ClassVar[bool] = True
 
     def changes(self, of: type[Any]) -> dict[str, Any]:
@@ -104,7 +114,7 @@ class EditChaseRunner(Editing, frozen=True, kw_only=True):
     position_ft: Annotated[Feet, about("At (ft)")] | UnsetType = UNSET
     control_speed_ft: ControlSpeed | UnsetType = UNSET
     passengers: Riders | UnsetType = UNSET
-    operator: Annotated[Who, about("Operator", "A passenger may take over.")] | UnsetType = UNSET
+    operator: Annotated[Mover, about("Operator", "A passenger may take over.")] | UnsetType = UNSET
     vehicle: VehicleName | UnsetType = UNSET
     body: Body | UnsetType = UNSET
     training: Training | UnsetType = UNSET

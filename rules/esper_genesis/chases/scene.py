@@ -19,8 +19,6 @@ from rules.esper_genesis.chases.state import ChaseState, Runner, line_up, mover,
 
 class Chase(ChaseState, frozen=True, kw_only=True):
     def advance(self, t: AnyTable, command: Next) -> None:
-        if complications.let_happen(t, self):
-            return
         if not self.is_over(t):
             super().advance(t, command)
         elif self.fight_title and self._others_fight_on(t):
@@ -41,8 +39,9 @@ class Chase(ChaseState, frozen=True, kw_only=True):
         return [going[who] for who in self.initiative.current if who in going and self.is_on(look, going[who].route)]
 
     def _step(self, t: AnyTable) -> None:
+        struck = complications.let_happen(t, self)
         for runner in self._movers(t):
-            if not runner.held:
+            if not runner.held and runner.who not in struck:
                 moves.run_on(t, runner)
         endings.note_sight(t)
         before = line_up(t, self, (replace(each, held=False, news="") for each in running(t).runners))
@@ -90,7 +89,8 @@ class Chase(ChaseState, frozen=True, kw_only=True):
         left_ft = self.moves_left_ft(look, runner)
         if runner.who == c.id and not runner.held and left_ft != 0:
             parts.append("move" if left_ft is None else f"{max(0, left_ft - runner.rough_ft)} ft")
-        note = " · ".join(filter(None, (runner.news, panel.standing(look, self, runner))))
+        riding = panel.riding(look, runner) if runner.who != c.id and look.sees(mover(look, runner)) else ""
+        note = " · ".join(filter(None, (runner.news, riding, panel.standing(look, self, runner))))
         return replace(prompt, text=" + ".join(parts) or "end your turn", note=note)
 
 

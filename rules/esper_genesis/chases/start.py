@@ -6,15 +6,14 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from rules.core.command import Command
 from rules.core.events import listed
 from rules.core.refusals import Invalid, Refusal
 from rules.core.scenes import open_scene
 from rules.core.table import AnyTable
-from rules.core.values import Name, Several, Who, about
+from rules.core.values import Name, about
 from rules.d20.fight import InitiativeFight
 from rules.esper_genesis.chases import state
-from rules.esper_genesis.chases.roster import Feet, VehicleName, check_runners, tidied
+from rules.esper_genesis.chases.roster import Enlisting, Feet, Mover, Movers, VehicleName, check_runners, tidied
 from rules.esper_genesis.chases.scene import Chase
 from rules.esper_genesis.chases.state import ChaseOrder, Route, Runner, line_up, mover
 
@@ -22,7 +21,7 @@ BREAKOUT_SPEEDS = 2
 Gap = Annotated[Feet, about("Head start (ft)")]
 
 
-class StartingChase(Command, frozen=True, kw_only=True):
+class StartingChase(Enlisting, frozen=True, kw_only=True):
     gap_ft: Gap = 60
     terrain: state.Terrain = "street"
     title: Name = "Chase"
@@ -33,8 +32,9 @@ class StartingChase(Command, frozen=True, kw_only=True):
         if isinstance(fight, Chase):
             raise Refusal("A chase is already on. Add to it, split it, or end it first.", "fight_on")
         check_runners(t, runners, runners)
-        fleeing, following = ([mover(t, each) for each in side] for side in (targets, pursuers))
-        if not all(any(c.active and not c.hidden for c in side) for side in (fleeing, following)):
+        fleeing, following = ([t.find(who) for each in side for who in each.crew] for side in (targets, pursuers))
+        movers = ([mover(t, each) for each in side] for side in (targets, pursuers))
+        if not all(any(c.active and not c.hidden for c in side) for side in movers):
             raise Invalid("A chase needs someone on each side who is up and in view.")
         fields: dict[str, Any] = {"title": self.title, "routes": (Route(terrain=self.terrain),), "timing": self.timing}
         if fight:
@@ -63,10 +63,10 @@ class StartingChase(Command, frozen=True, kw_only=True):
 
 
 class StartFootChase(StartingChase, frozen=True, kw_only=True):
-    """On foot or mounted. For a rider, name the mount here, and seat them with Edit once it has begun."""
+    """On foot or mounted. For a rider, name the mount, and seat the rider with Edit once it has begun."""
 
-    targets: Annotated[Several, Meta(min_length=1), about("Who flees")]
-    pursuers: Annotated[Several, Meta(min_length=1), about("Who pursues")]
+    targets: Annotated[Movers, Meta(min_length=1), about("Who flees")]
+    pursuers: Annotated[Movers, Meta(min_length=1), about("Who pursues")]
 
     def run(self, t: AnyTable) -> None:
         targets = [Runner(who=who, role="target", position_ft=self.gap_ft) for who in self.targets]
@@ -74,14 +74,14 @@ class StartFootChase(StartingChase, frozen=True, kw_only=True):
 
 
 class StartVehicleChase(StartingChase, frozen=True, kw_only=True):
-    """One vehicle after another. The book gives no control speeds, so enter yours. More can join once it has begun."""
+    """One vehicle after another; more can join later. The book gives no control speeds, so enter your own."""
 
-    target: Annotated[Who, about("Who drives away")]
-    target_speed_ft: Annotated[Feet, about("Their control speed (ft)")]
-    pursuer: Annotated[Who, about("Who drives after them")]
-    pursuer_speed_ft: Annotated[Feet, about("Pursuer's control speed (ft)")]
-    target_passengers: Annotated[Several, about("Fleeing passengers")] = ()
-    pursuer_passengers: Annotated[Several, about("Pursuing passengers")] = ()
+    target: Annotated[Mover, about("Who drives away")]
+    target_speed_ft: Annotated[Feet, about("Fleeing speed (ft)")]
+    pursuer: Annotated[Mover, about("Who drives after them")]
+    pursuer_speed_ft: Annotated[Feet, about("Pursuing speed (ft)")]
+    target_passengers: Annotated[Movers, about("Fleeing passengers")] = ()
+    pursuer_passengers: Annotated[Movers, about("Pursuing passengers")] = ()
     target_vehicle: Annotated[VehicleName, about("Fleeing vehicle's name")] = ""
     pursuer_vehicle: Annotated[VehicleName, about("Pursuing vehicle's name")] = ""
 

@@ -11,8 +11,8 @@ from rules.esper_genesis.chases.scene import Chase
 
 _ON_FOOT = ("targets", "pursuers", "gap_ft", "terrain", "title", "timing")
 _BY_VEHICLE = (
-    *("target", "target_passengers", "target_speed_ft", "pursuer", "pursuer_passengers", "pursuer_speed_ft"),
-    *("gap_ft", "terrain", "target_vehicle", "pursuer_vehicle", "title", "timing"),
+    *("target", "pursuer", "target_speed_ft", "pursuer_speed_ft", "gap_ft", "terrain"),
+    *("target_passengers", "pursuer_passengers", "target_vehicle", "pursuer_vehicle", "title", "timing"),
 )
 
 
