@@ -298,7 +298,7 @@ def _settle(t: AnyTable, request: SocialRequest, result: Result, *, won: bool) -
 def offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
     if c is None and look.viewer.gm:
         fields = ("title", *(f"terms.{name}" for name in ("listener", "attitude", "answer", "stakes", "most")))
-        yield OpenRequest.form("New request", fields=fields, main=not look.focus)
+        yield OpenRequest.form("New request", fields=fields)
     elif c in trying.party(look):
         for request in look.scenes(SocialRequest):
             yield from (replace(each, main=False) for each in request.asks(look, c, f"Ask for: {request.title}"))

@@ -89,7 +89,7 @@ class SocialRequest(Scene, frozen=True, kw_only=True):
             return ResultBlock(f"{terms.listener} answers", "", terms.answer.capitalize(), tone)
         if terms.opposition == "active":
             return ResultBlock(f"Ask {terms.listener}", f"+{self.weight}" * bool(self.weight), "Contest", "warn")
-        return ResultBlock(f"Ask {terms.listener}", str(self.dc), "is the DC")
+        return ResultBlock(f"Ask {terms.listener}", "", f"DC {self.dc}")
 
     def _rows(self, look: AnyLook) -> Iterator[Row]:
         terms, undecided = self.terms, self.terms.answer == "uncertain"

@@ -98,7 +98,7 @@ class StartTrack(Command, frozen=True):
     pressure: Annotated[
         Annotated[int, Meta(ge=0, le=MAX_STEPS)] | None, about("Steps of pressure", "0 for no pressure track.")
     ] = None
-    minutes: Annotated[Amount, about("Minutes to a step of pressure", "With 0, only failures fill it.")] = 0
+    minutes: Annotated[Amount, about("Minutes a step", "Time fills the pressure too.")] = 0
     then: Annotated[Line, about("If the pressure wins", "A reminder that only the GM reads.")] = ""
     secret: Annotated[bool, about("Secret", "Players roll as usual, and never see the tracks.")] = False
 

@@ -67,15 +67,13 @@ class Exploration(Scene, frozen=True, kw_only=True):
     def face(self, look: AnyLook) -> Face:
         party = trying.party(look)
         rows = tuple(self._row(look, c) for c in party) or (Row("Nobody is able to explore.", tone="dim"),)
-        pace = "A day's travel" if self.unit == "day" else span(self.turn_s).capitalize()
+        pace = f"{span(self.turn_s)} a turn" + f", {span((self.turn - 1) * self.turn_s)} gone" * (self.turn > 1)
         prompts = tuple(
             Prompt(c.id, self.activities[c.id].text if c.id in self.activities else "choose an activity", pace)
             for c in party
             if look.owns(c)
         )
-        caption = f"{self.unit.capitalize()} {self.turn}"
-        gone = f", {span((self.turn - 1) * self.turn_s)} in" * (self.turn > 1 and self.unit == "turn")
-        return Face((ListBlock("", rows),), caption + gone, tuple(self._offers(look)), prompts)
+        return Face((ListBlock("", rows),), f"{self.unit.capitalize()} {self.turn}", tuple(self._offers(look)), prompts)
 
     def _row(self, look: AnyLook, c: Anyone) -> Row:
         activity, offers = self.activities.get(c.id), []
@@ -99,7 +97,6 @@ class Exploration(Scene, frozen=True, kw_only=True):
             if COUNTDOWNS.id in look.state.tools:
                 yield StartCountdown.form("Set a deadline", fields=fields, hint=hint, main=True, **pace)
             yield SpringAmbush.form("Ambush", main=True)
-            yield turns.End.offer("Stop exploring", scene=self.id)
 
 
 def _exploration(look: AnyLook) -> Exploration:
@@ -233,4 +230,4 @@ class SpringAmbush(Command, frozen=True):
 
 def offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
     if c is None and look.viewer.gm:
-        yield StartExploration.form("Explore", main=not look.focus)
+        yield StartExploration.form("Explore")

@@ -24,8 +24,8 @@ def initiative_dice(play):
 @pytest.mark.parametrize(
     ("how", "turn_s", "caption"),
     [
-        ({}, 600, "Turn 3, 20 minutes in"),
-        ({"minutes": 30}, 1800, "Turn 3, 1 hour in"),
+        ({}, 600, "Turn 3"),
+        ({"minutes": 30}, 1800, "Turn 3"),
         ({"overland": True}, 86_400, "Day 3"),
     ],
 )
@@ -106,7 +106,7 @@ def test_the_exploration_comes_back_after_a_fight_unless_it_was_ended():
     assert play.refused("start_exploration").code == "fight_on"
     assert "Nobody is exploring" in play.refused("choose_activity", who=play.bo, activity="Hide").message
     play.do("end")
-    assert (play.view().scene.caption, doing(play)["Bo"]) == ("Turn 2, 10 minutes in", "Map")
+    assert (play.view().scene.caption, doing(play)["Bo"]) == ("Turn 2", "Map")
     play.do("start")
     play.do("end", scene=wreck)
     play.do("end")

@@ -52,7 +52,7 @@ def test_gg_19_only_an_uncertain_request_is_rolled(answer, rule):
 @pytest.mark.parametrize(("pieces", "dc"), [(0, "15"), (1, "10"), (2, "5"), (3, "5")])
 def test_gg_19_gg_21_indifferent_with_two_pieces_of_leverage_is_dc_5(pieces, dc):
     play = Asking().open(*["A debt", "A bribe", "A secret"][:pieces])
-    assert play.odds()["DC"] == play.panel(PUBLIC).blocks[0].figure == dc
+    assert (play.odds()["DC"], play.panel(PUBLIC).blocks[0].verdict) == (dc, f"DC {dc}")
 
 
 def test_gg_21_leverage_is_distinct_is_the_gms_to_judge_and_can_be_lost():
