@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.core.blocks import AnyBlock, Face, Hex, HexMapBlock, ListBlock, MeterBlock, Offer, Row
 from rules.core.look import AnyLook
 from rules.core.turns import End, Start
-from rules.esper_genesis.travel import hexes
+from rules.esper_genesis.travel import days, hexes
 from rules.esper_genesis.travel.expedition import HexExpedition, Task
 from rules.esper_genesis.travel.hexes import WHOLE, Cell, figure
 from rules.esper_genesis.travel.hexploration import (
@@ -30,9 +30,14 @@ def face(look: AnyLook, trip: HexExpedition) -> Face:
     found = [cell for cell in trip.cells if cell.recon and cell.feature]
     if found:
         blocks.append(ListBlock("Found", tuple(Row(cell.feature, _where(trip, cell), "good") for cell in found)))
+    return Face(tuple(blocks), _caption(look, trip), tuple(_offers(look, trip)) if look.viewer.gm else ())
+
+
+def _caption(look: AnyLook, trip: HexExpedition) -> str:
+    if days.is_held(look) and look.state.clock_s < trip.morning_s and trip.day > 1:
+        return f"Night {trip.day - 1}"
     left = trip.left(look)
-    today = "" if left is None else f": {figure(left)} left"
-    return Face(tuple(blocks), f"Day {trip.day}{today}", tuple(_offers(look, trip)) if look.viewer.gm else ())
+    return f"Day {trip.day}" + ("" if left is None else f": {figure(left)} left")
 
 
 def _in_sight(look: AnyLook, trip: HexExpedition) -> list[Cell]:
@@ -106,7 +111,7 @@ def _encounter(trip: HexExpedition) -> Row:
         SettleHexEncounter.offer("An activity", scene=trip.id, long=True),
         Start.offer("Fight"),
     )
-    return Row("It takes", offers=offers)
+    return Row("How long does it take?", offers=offers)
 
 
 def _offers(look: AnyLook, trip: HexExpedition) -> Iterator[Offer]:
