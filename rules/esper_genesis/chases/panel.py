@@ -35,7 +35,7 @@ def _marker(look: AnyLook, chase: ChaseState, runner: Runner, acting: Sequence[C
     elif c.hidden or not c.active:
         note = "hidden" if c.hidden else "away" if c.away else "down"
     else:
-        note = runner.news or standing(look, chase, runner)
+        note = runner.news or (standing(look, chase, runner) if actor or runner.role == "pursuer" else "")
     name = actor.name if actor else label(look, runner)
     if runner.role == "target":
         return Marker(name, runner.position_ft, "target", note, bool(actor))
@@ -56,8 +56,7 @@ def standing(look: AnyLook, chase: ChaseState, runner: Runner) -> str:
     if other is None:
         return ""
     gap_ft = runner.position_ft - other.position_ft
-    words = f"{abs(gap_ft)} ft {'ahead' if gap_ft > 0 else 'behind'}" if gap_ft else "level"
-    return words + ", in reach" * (abs(gap_ft) <= CATCH_FT)
+    return "in reach" if abs(gap_ft) <= CATCH_FT else f"{abs(gap_ft)} ft {'ahead' if gap_ft > 0 else 'behind'}"
 
 
 def verdict(look: AnyLook, chase: ChaseState) -> ResultBlock:
@@ -85,7 +84,7 @@ def _decisions(look: AnyLook, chase: ChaseState, route: int) -> Iterator[Row]:
         hunter, gap_ft = chase.nearest(look, target), chase.gap_ft(look, target)
         if hunter and gap_ft is not None and gap_ft <= CATCH_FT:
             offers = (endings.LeaveChase.offer("Caught", who=target.who, outcome="caught", main=True),)
-            yield Row(f"{label(look, hunter)} can reach {label(look, target)}", f"{gap_ft} ft", "bad", offers * gm)
+            yield Row(f"{label(look, hunter)} can reach {label(look, target)}", "", "bad", offers * gm)
     if chase.routes[route].stray:
         hint = "Add it to the table first, if it is not there."
         picks = (
@@ -162,7 +161,7 @@ def _gm_offers(look: AnyLook, chase: ChaseState) -> Iterator[Offer]:
         words = "Back in sight" if each.out_of_sight else "Out of sight"
         words = f"{label(look, each)}: {words.lower()}" if len(targets) > 1 else words
         main = len(targets) == 1 or budget.has_turn(look, mover(look, each))
-        hint = "Only a target that the lead lost sight of can escape as the round ends."
+        hint = "Out of sight, it may escape as the round ends."
         yield endings.MarkChaseSight.offer(words, who=each.who, lost=not each.out_of_sight, main=main, hint=hint)
     for each in (each for route in routes for each in _shown(look, chase, route)):
         if each.driven:

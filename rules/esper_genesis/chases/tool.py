@@ -11,7 +11,7 @@ from rules.esper_genesis.chases.scene import Chase
 
 _ON_FOOT = ("targets", "pursuers", "gap_ft", "terrain", "title", "timing")
 _BY_VEHICLE = (
-    *("target", "pursuer", "target_speed_ft", "pursuer_speed_ft", "gap_ft", "terrain"),
+    *("target", "pursuer", "target_speed_ft", "pursuer_speed_ft", "terrain", "gap_ft"),
     *("target_passengers", "pursuer_passengers", "target_vehicle", "pursuer_vehicle", "title", "timing"),
 )
 
