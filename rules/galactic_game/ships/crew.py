@@ -12,7 +12,7 @@ from rules.d20 import actions, budget, effects, numbers, rolls
 from rules.d20.checks import DC
 from rules.d20.numbers import Trial
 from rules.d20.rolls import Attempt, Edge, Verdict, edge
-from rules.galactic_game.ships.fight import muster, show
+from rules.galactic_game.ships.fight import recrew, show
 from rules.galactic_game.ships.panel import RANKS
 from rules.galactic_game.ships.sheet import POSTS, Berth, Post
 from rules.galactic_game.ships.ship import OnShip, Starship, ship_of, ships
@@ -85,11 +85,10 @@ class SetShipPost(OnShip, frozen=True, kw_only=True):
             ship = t.update_scene(ship, posts=ship.posts | {self.post: Berth(bonus=self.hired_bonus)})
             bonus = t.numbers(ship.figure(t), f", at {self.hired_bonus:+}")
             t.say(ship.figure(t), f" has a hired {self.post}", bonus, ".", lead=True)
-            if ship.fight == t.state.focus:
-                muster(t, ship)
         else:
             t.update_scene(ship, posts={post: berth for post, berth in ship.posts.items() if post != self.post})
             t.say(ship.figure(t), f" has no {self.post}.")
+        recrew(t, ship)
 
     def _take(self, t: AnyTable, ship: Starship, c: Anyone) -> None:
         if c.hidden:

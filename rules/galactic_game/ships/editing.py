@@ -14,7 +14,7 @@ from rules.core.state import Draft, as_draft
 from rules.core.table import AnyTable
 from rules.core.values import Amount, Name, Number, Side, about
 from rules.d20.sheet import portions
-from rules.galactic_game.ships.fight import ShipFight, enlist, reveal
+from rules.galactic_game.ships.fight import ShipFight, enlist, recrew, reveal
 from rules.galactic_game.ships.sheet import FIRST_TIER, SYSTEMS, Berth, Post, ShipSheet, System, words
 from rules.galactic_game.ships.ship import OnShip, Starship, find_ship, set_hull
 
@@ -91,6 +91,7 @@ class EditStarship(OnShip, frozen=True, kw_only=True):
                 raise Forbidden("Only the GM changes a ship's side.")
             ship = t.update_scene(ship, side=self.side)
             t.say(ship.figure(t), " changes sides.")
+            recrew(t, ship)
         if self.sheet is not UNSET:
             ship = t.update_scene(ship, sheet=patched(ship.sheet, self.sheet))
             _check(t, ship, changed)
@@ -129,6 +130,7 @@ class SetShipCondition(OnShip, frozen=True, kw_only=True):
         failed = ", ".join(map(words, ship.failed)) or "none"
         state = f": hull {ship.hull(t)}, shields {ship.shields}, failed systems: {failed}."
         t.say(ship.figure(t), state, secret=not t.is_open(ship.figure(t)), lead=True)
+        recrew(t, ship)
 
 
 class ShowStarship(OnShip, frozen=True, kw_only=True):

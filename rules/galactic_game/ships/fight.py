@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from rules.core import labels
+from rules.core import labels, roster
 from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, Prompt, ResultBlock, Row
 from rules.core.look import AnyLook
 from rules.core.roster import Add
@@ -135,6 +135,19 @@ def reveal(t: AnyTable, ship: Starship) -> Starship:
 def enlist(t: AnyTable, ship: Starship, fight_id: str) -> None:
     ship = reveal(t, ship) if ship.secret else ship
     muster(t, t.update_scene(ship, fight=fight_id, sound=not ship.below_half(t)))
+
+
+def recrew(t: AnyTable, ship: Starship) -> None:
+    """Its posts, side or power have changed, and the hired crew's place in the order follows."""
+    ship = t.update_scene(ship)
+    hands = t.get(ship.hands)
+    if hands is None:
+        if ship.fight == t.state.focus:
+            muster(t, ship)
+    elif not ship.posts_of(t, hands):
+        roster.remove(t, hands)
+    else:
+        t.update(hands, side=ship.figure(t).side)
 
 
 def muster(t: AnyTable, ship: Starship) -> None:

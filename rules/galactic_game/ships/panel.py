@@ -64,7 +64,7 @@ def _blocks(look: AnyLook, ship: "Starship") -> Iterator[AnyBlock]:
 
 def hull_meter(look: AnyLook, ship: "Starship", label: str) -> MeterBlock:
     hull, maximum, known = ship.hull(look), ship.max_hull(look), look.knows(ship.figure(look))
-    notes = ["adrift"] if ship.adrift else [] if known else ["in quarters"]
+    notes = ["adrift"] if ship.adrift else [] if known else ["hull in quarters"]
     if ship.sheet.shields and not ship.adrift:
         counted = known and (ship.fight or ship.shields_lost)
         notes.append(f"shields {'down' if not ship.shields else ship.shields if counted else 'up'}")

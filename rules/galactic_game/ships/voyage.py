@@ -105,8 +105,9 @@ class Voyage(Scene, frozen=True, kw_only=True):
 
     def _figures(self, look: AnyLook, ship: Starship) -> tuple[Row, ...]:
         number = lanes.encounter_number(look, ship, self.lane, self.days).value
+        risk = lanes.risk(look, ship, self.lane)
         return (
-            Row("Risk", str(lanes.risk(look, ship, self.lane))),
+            Row("Risk", str(risk.value if risk.value == self.lane.danger else risk)),
             Row("Event on arrival", f"{number} or less on a d20, {5 * number}%", "warn" if number > 10 else "plain"),
             Row(
                 "Shear",

@@ -221,3 +221,26 @@ def test_whatever_is_tapped_next_works_and_ships_and_scenes_agree(seed):
         assert {*holders, *(each for ship in ships for each in (ship.fight, ship.voyage, ship.hands))} <= known
         assert len(holders) == len(set(holders))
         assert len(play.state.combatants) == 2 + sum(bool(ship.hands) for ship in ships)
+
+
+def test_gg_g20_hired_crew_leave_the_order_with_their_last_post():
+    play = Battle()
+    play.do("set_ship_post", ship=play.foe_ship, post="gunner")
+    assert play.turns(3) == ["Corsair crew", "Pilot", "Gunner"]
+    play.do("set_ship_post", ship=play.foe_ship, post="pilot", who=play.foe("Ace", initiative=1))
+    assert play.turns(3) == ["Pilot", "Ace", "Gunner"]
+
+
+def test_hired_crew_change_sides_with_their_ship():
+    play = Battle()
+    play.do("edit_starship", ship=play.foe_ship, side="party")
+    assert play["Corsair crew"].side == "ally"
+
+
+def test_hired_crew_get_their_turn_once_a_ship_that_joined_adrift_has_power():
+    play = Battle()
+    hulk = play.launch("Hulk", hired_bonus=0, secret=True)
+    play.do("set_ship_condition", ship=hulk, hull=0)
+    play.do("join_ship_fight", ship=hulk)
+    play.do("set_ship_condition", ship=hulk, hull=5, dice={f"initiative:{hulk}": [15]})
+    assert play.turns(1) == ["Hulk crew"]

@@ -139,7 +139,7 @@ def test_a_hidden_ship_leaves_no_trace_and_a_foes_numbers_stay_the_gms():
     play.do("show_starship", ship=foe)
     play.do("damage_ship", ship=foe, amount=600)
     meter = play.panel(foe, PUBLIC).blocks[0]
-    assert (meter.value, meter.maximum, meter.note) == (3, 4, "In quarters, shields down, drive failed")
+    assert (meter.value, meter.maximum, meter.note) == (3, 4, "Hull in quarters, shields down, drive failed")
     told = f"{play.panel(foe, PUBLIC).blocks} {play.panel(foe, PUBLIC).caption} {play.log(PUBLIC)}"
     assert [secret for secret in ("777", "332", "509", "19", "Lance") if secret in told] == []
     play.do("set_options", options={"show_foe_numbers": True})

@@ -75,7 +75,7 @@ def test_gg_74_the_navigator_and_a_medic_lower_the_risk(danger, navigator, medic
     play.crew("navigator", navigator)
     play.do("set_ship_post", post="medic", hired_bonus=5) if medic == "hired" else play.crew("medic", medic)
     sail(play, danger=danger)
-    assert figures(play)["Risk"].startswith(f"{risk} ")
+    assert figures(play)["Risk"].split()[0] == str(risk)
 
 
 @pytest.mark.parametrize(
