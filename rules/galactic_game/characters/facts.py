@@ -11,7 +11,7 @@ MAX_LEVEL = 20
 MAX_CLASSES = 50
 
 Level = Annotated[int, Meta(ge=1, le=MAX_LEVEL)]
-HitDie = Annotated[int, Meta(ge=2, le=100), about("Hit die", "Its sides."), pick("hit_dice")]
+HitDie = Annotated[int, Meta(ge=2, le=100), about("Hit die"), pick("hit_dice")]
 ClassName = Annotated[Name, about("Class"), pick("classes", free=True)]
 Languages = Annotated[Words, pick("languages", free=True)]
 Abilities = Annotated[tuple[Ability, ...], Meta(max_length=6)]

@@ -95,6 +95,13 @@ def show(t: AnyTable, tool_id: str) -> PartyPanel:
     return next(iter(t.scenes(kind)), None) or open_scene(t, kind(id=tool_id, title=kind.heading))
 
 
+def bring_forward(t: AnyTable, scene: Scene) -> None:
+    """Sets `scene` above the party's panels, so that the OLED shows it when both change."""
+    others = [each for each in t.state.scenes if each.id != scene.id]
+    at = next((at for at, each in enumerate(others) if isinstance(each, PartyPanel)), len(others))
+    t.change(scenes=(*others[:at], scene, *others[at:]))
+
+
 def put_away(t: AnyTable) -> None:
     """In a fight the panels would stand between the GM and the roster."""
     t.change(scenes=tuple(scene for scene in t.state.scenes if not isinstance(scene, PartyPanel)))

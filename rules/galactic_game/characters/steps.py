@@ -58,7 +58,8 @@ class BeginCharacter(Command, frozen=True):
             raise Refusal(f"{c.name} is being made already.")
         t.require(is_unmade(c), "GG-9", f"{c.name} is made already, and would go back to level 1.")
         secret = party.in_secret(t, c)
-        open_scene(t, CharacterCreation(id=t.new_id(secret), title="New character", secret=secret, who=c.id))
+        scene = CharacterCreation(id=t.new_id(secret), title="New character", secret=secret, who=c.id)
+        party.bring_forward(t, open_scene(t, scene))
         party.tell(t, c, " is being made.")
 
 

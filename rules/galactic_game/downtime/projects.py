@@ -74,9 +74,8 @@ class DowntimeProject(Tracker, frozen=True, kw_only=True):
         owner = look.get(self.who)
         caption = owner.name if owner and look.sees(owner) else ""
         if self.done:
-            result = ResultBlock(
-                self.title, str(self.gauges[0].maximum), f"day{'s' * (self.gauges[0].maximum > 1)}: done", "good"
-            )
+            took, unit = plural(self.gauges[0].maximum, "day").split()
+            result = ResultBlock(f"Done: {self.title}", took, f"{unit} of work", "good")
             mine = look.viewer.speaks_for(self.who)
             return Face((result,), caption, (ClearDowntimeProject.offer("Clear away", scene=self.id),) * mine)
         meter = next(self.meters(look))
@@ -111,7 +110,7 @@ class DowntimeProject(Tracker, frozen=True, kw_only=True):
             elif most := min(have, self.days_left):
                 for count in sorted({1, most}):
                     offers.append(WorkOnProject.offer(f"Work {count}", days=count, main=count == most, **who))
-            words = plural(have, "day") if have else "No days: the GM grants them"
+            words = plural(have, "day") if have else "No days to spend"
             yield Row(c.name, words, "plain" if have else "dim", tuple(offers))
 
 
@@ -122,7 +121,7 @@ def begin(t: AnyTable, c: Anyone, title: str, length: int, cost: int, working: s
     project = DowntimeProject(
         id=t.new_id(secret), title=title, secret=secret, gauges=gauges, who=c.id, paid=cost, **fields
     )
-    trackers.start(t, project)
+    party.bring_forward(t, trackers.start(t, project))
     party.tell(t, c, f" begins a project: {title}, {plural(length, 'day')}, {money(cost)}{working}.")
 
 

@@ -18,8 +18,8 @@ ENTRIES = {
     "tier_5_dc": "Tier V: DC",
     **{
         f"{rarity}_{key}": f"{rarity.capitalize()}: {words}"
+        for key, words in (("days", "Rift days"), ("affinity", "Affinity"), ("dc", "DC"))
         for rarity in LADDER_MARKS
-        for key, words in (("days", "days of Rift work"), ("affinity", "least Rift Affinity"), ("dc", "DC"))
         if key != "dc" or rarity in CHECKED_RARITIES
     },
 }

@@ -13,15 +13,18 @@ from rules.core.tools import Tool
 from rules.galactic_game.characters import party
 from rules.galactic_game.equipment import gear, trade
 from rules.galactic_game.equipment.gear import AttuneGear
-from rules.galactic_game.equipment.items import TIERS, Item, money
-from rules.galactic_game.equipment.trade import MarkGear, PartWithGear
+from rules.galactic_game.equipment.items import TIERS, Item, Qualities, money
+from rules.galactic_game.equipment.trade import EditGear, PartWithGear
 
 _BURDENS: dict[str, tuple[str, Tone]] = {
     "": ("", "plain"),
     "encumbered": ("Encumbered: speed 5 ft, and disadvantage with Strength, Dexterity and Constitution", "warn"),
     "overloaded": ("Overloaded: cannot move", "bad"),
 }
-_ITEM_FIELDS = dict.fromkeys(("name", "count", "weight", "price", "coin", *Item.__struct_fields__))
+_EDITED = tuple(
+    f"changes.{name}"
+    for name in ("stowed", "broken", "name", "count", "weight", "price", "coin", "tier", *Qualities.__struct_fields__)
+)
 
 
 class PartyEquipment(party.PartyPanel, frozen=True, kw_only=True):
@@ -42,7 +45,8 @@ class PartyEquipment(party.PartyPanel, frozen=True, kw_only=True):
         if any(item.needs_attunement for item in c.sheet.gear):
             attuned = sum(item.attunement == "attuned" for item in c.sheet.gear)
             yield MeterBlock("Attuned", attuned, gear.MAX_ATTUNED, steps=True)
-        rows = tuple(_item_row(c, label, item) for label, item in gear.by_label(c).items())
+        burdened = bool(gear.burden(c))
+        rows = tuple(_item_row(c, label, item, burdened=burdened) for label, item in gear.by_label(c).items())
         yield ListBlock("Gear", rows or (Row("Nothing yet. Buy something, or add what was found.", tone="dim"),))
 
     def offers(self, look: AnyLook) -> Iterator[Offer]:
@@ -50,7 +54,7 @@ class PartyEquipment(party.PartyPanel, frozen=True, kw_only=True):
             yield trade.ShareCoins.form("Share out coins", main=True)
 
 
-def _item_row(c: Anyone, label: str, item: Item) -> Row:
+def _item_row(c: Anyone, label: str, item: Item, *, burdened: bool) -> Row:
     given: Any = {"who": c.id, "item": label}
     attunement = {None: "not attuned", "next_rest": "attunes at the next rest", "attuned": "attuned"}[item.attunement]
     notes = (
@@ -62,9 +66,11 @@ def _item_row(c: Anyone, label: str, item: Item) -> Row:
         item.own_rules,
     )
     offers = [
-        MarkGear.offer("Carry" if item.stowed else "Stow", stowed=not item.stowed, **given),
         PartWithGear.form("Part with", fields=(*("count",) * (item.count > 1), "amount", "coin", "to"), **given),
+        EditGear.form("Edit", fields=_EDITED, **given),
     ]
+    if item.stowed or (burdened and item.carried_lb):
+        offers.append(EditGear.offer("Carry" if item.stowed else "Stow", changes={"stowed": not item.stowed}, **given))
     if item.needs_attunement:
         offers.append(AttuneGear.offer("Unattune" if item.attunement else "Attune", end=bool(item.attunement), **given))
     tone: Tone = "bad" if item.broken else "dim" if item.stowed else "plain"
@@ -86,9 +92,7 @@ def _offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
         yield from _dealing(c)
         if c.sheet.gear:
             yield PartWithGear.form("Use up or part with", who=c.id)
-            yield MarkGear.form("Stow or break", who=c.id)
-        rows = (f"sheet.gear.{name}" for name in _ITEM_FIELDS)
-        yield Edit.form("Edit purse and gear", who=c.id, fields=("sheet.marks", "sheet.silver", "sheet.bronze", *rows))
+        yield Edit.form("Edit purse", who=c.id, fields=("sheet.marks", "sheet.silver", "sheet.bronze"))
     elif look.viewer.gm:
         yield trade.ShareCoins.form("Share out coins")
 
@@ -109,7 +113,7 @@ TOOL = Tool(
     "Equipment",
     "Purses, prices, what each can carry, and attunement.",
     (
-        *(party.ShowPartyPanel, trade.BuyGear, trade.FindGear, PartWithGear, MarkGear, AttuneGear, gear.FinishAttuning),
+        *(party.ShowPartyPanel, trade.BuyGear, trade.FindGear, PartWithGear, EditGear, AttuneGear, gear.FinishAttuning),
         *(trade.PayCoins, trade.ReceiveCoins, trade.ShareCoins),
     ),
     (PartyEquipment,),

@@ -1,7 +1,7 @@
 """Buying, parting with things, and money changing hands (GG-99 to GG-103)."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from msgspec.structs import asdict, replace
 
@@ -10,8 +10,10 @@ from rules.core.blocks import Fact
 from rules.core.codec import convert
 from rules.core.command import Command
 from rules.core.events import Piece
+from rules.core.look import AnyLook
+from rules.core.patches import given, partial
 from rules.core.refusals import Invalid, Refusal
-from rules.core.state import Anyone
+from rules.core.state import Anyone, Draft, as_draft
 from rules.core.table import AnyTable
 from rules.core.values import Amount, Name, Positive, Several, Who, Word, about
 from rules.galactic_game.characters import party
@@ -20,6 +22,17 @@ from rules.galactic_game.equipment.gear import Held
 from rules.galactic_game.equipment.items import Coin, Count, Item, ItemTier, Price, Qualities, Weight, in_bronze, money
 
 Reason = Annotated[Word, about("For")]
+
+if TYPE_CHECKING:
+    ItemChanges = Any
+else:
+    ItemChanges = partial(Item)
+
+
+def _checked(t: AnyTable, fields: Draft) -> Item:
+    item: Item = convert(fields | {"name": labels.tidy(fields["name"])}, Item)
+    t.require(not (item.plus and item.own_rules), "GG-100", "A named item has its own rules in place of a bonus.")
+    return item
 
 
 class Goods(Command, frozen=True, kw_only=True):
@@ -38,9 +51,7 @@ class Goods(Command, frozen=True, kw_only=True):
 
     def described(self, t: AnyTable) -> Item:
         basics = {name: getattr(self, name) for name in ("price", "coin", "count", "weight", "tier")}
-        item: Item = convert(asdict(self.qualities) | basics | {"name": labels.tidy(self.name)}, Item)
-        t.require(not (item.plus and item.own_rules), "GG-100", "A named item has its own rules in place of a bonus.")
-        return item
+        return _checked(t, asdict(self.qualities) | basics | {"name": self.name})
 
     def priced(self, t: AnyTable, item: Item) -> tuple[int, str]:
         t.require(item.rarity != "artifact", "GG-102", "An artifact has no price.")
@@ -118,28 +129,31 @@ class PartWithGear(Command, frozen=True, kw_only=True):
             gear.gain(t, taker, gone)
 
 
-class MarkGear(Command, frozen=True, kw_only=True):
-    """What is stowed weighs nothing. Neither that nor what is broken gives its bonus."""
+class EditGear(Command, frozen=True, kw_only=True):
+    """Only what is given changes. Neither what is stowed nor what is broken gives its bonus."""
 
     who: Who
     item: Held
-    stowed: bool | None = None
-    broken: bool | None = None
+    changes: ItemChanges
 
     by_seat: ClassVar[bool] = True
+    patch: ClassVar[bool] = True
+
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        return {"changes": as_draft(gear.held(look.find(draft.get("who", "")), str(draft.get("item", ""))))}
 
     def run(self, t: AnyTable) -> None:
         c = t.find(self.who)
-        old = gear.held(c, self.item)
-        changes = {
-            name: x for name in ("stowed", "broken") if (x := getattr(self, name)) not in (None, getattr(old, name))
-        }
-        if not changes:
+        old, fields = gear.held(c, self.item), given(self.changes)
+        new = _checked(t, asdict(old) | fields)
+        if new == old:
             raise Refusal(f"{old.title} would stay as it is.")
-        party.tell(
-            t, c, f"'s {old.title} is {' and '.join('no longer ' * (not x) + name for name, x in changes.items())}."
-        )
-        gear.swap(t, c, old, replace(old, **changes))
+        states = ["no longer " * (not fields[name]) + name for name in ("stowed", "broken") if name in fields]
+        party.tell(t, c, f"'s {old.title} is {' and '.join(states) or 'edited'}.")
+        gear.swap(t, c, old, new)
+        if new.attunement and not old.attunement:
+            gear.check_sheet(t, t.now(c))
 
 
 class Sum(Command, frozen=True, kw_only=True):

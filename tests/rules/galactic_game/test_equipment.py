@@ -51,8 +51,9 @@ def test_gg_100_a_named_item_has_no_bonus():
 @pytest.mark.parametrize(
     "loss",
     [
-        ("mark_gear", {"item": "Longsword +2", "stowed": True}),
-        ("mark_gear", {"item": "Longsword +2", "broken": True}),
+        ("edit_gear", {"item": "Longsword +2", "changes": {"stowed": True}}),
+        ("edit_gear", {"item": "Longsword +2", "changes": {"broken": True}}),
+        ("edit_gear", {"item": "Longsword +2", "changes": {"name": "Ploughshare"}}),
         ("part_with_gear", {"item": "Longsword +2"}),
         ("edit", {"sheet": {"gear": []}}),
     ],
@@ -97,6 +98,17 @@ def test_a_purse_or_a_pile_that_would_not_load_again_is_refused():
     play.do("find_gear", who=kira, name="Bolt", count=1_000_000)
     assert "no room" in play.refused("find_gear", who=kira, name="Bolt").message
     assert "number of pounds" in play.refused("find_gear", who=kira, name="Rope", weight="heavy").message
+
+
+def test_an_item_is_edited_from_its_row():
+    play, kira = shopper(sheet={"gear": [{"name": "Rope", "weight": "10"}]})
+    play.do("show_party_panel", seat(kira), panel="equipment")
+    edit = named(play.rows("Equipment", seat(kira))["Rope"].offers, "Edit")
+    assert {field.name: field.value for field in play.form(edit, seat(kira)).fields[0].fields}["weight"] == "10"
+    play.take(edit, seat(kira), changes={"count": 3})
+    assert play.rows("Equipment", seat(kira))["3 × Rope"].value == "30 lb"
+    for changes, words in (({"weight": "lots"}, "number of pounds"), ({"count": 3}, "would stay as it is")):
+        assert words in play.refused("edit_gear", who=kira, item="Rope", changes=changes).message
 
 
 def test_things_are_sold_given_and_used_up():
@@ -194,6 +206,7 @@ def test_gg_105_three_at_most_and_one_a_rest():
     assert "3 attunements" in play.refused("attune_gear", who=kira, item=rings[3]).message
     four = [{"name": "Ring", "attunement": "attuned"}] * 4
     assert "(GG-105)" in play.refused("edit", who=kira, sheet={"gear": four}).message
+    assert "(GG-105)" in play.refused("edit_gear", who=kira, item=rings[3], changes={"attunement": "attuned"}).message
     play.do("attune_gear", who=kira, item=rings[0], end=True)
     play.do("attune_gear", who=kira, item=rings[3])
     assert [item.attunement for item in play[kira].sheet.gear] == [None, "attuned", "attuned", "next_rest"]
