@@ -48,8 +48,9 @@ def end_day(t: AnyTable, began_s: int, *, rest: bool = True, fed: bool = True) -
     return evening_s + LONG_REST_S
 
 
-def spend_day(t: AnyTable) -> int:
+def spend_day(t: AnyTable, on: str, *, secret: bool = False) -> int:
     require_free(t)
+    t.say(f"A day of {on}.", lead=True, secret=secret)  # or Undo would be named after the night's rest
     return end_day(t, now_s(t))
 
 

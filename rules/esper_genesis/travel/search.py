@@ -112,8 +112,8 @@ class SeekDestination(crew.CrewCheck, frozen=True, kw_only=True):
     def run(self, t: AnyTable) -> None:
         search = t.scene(DestinationSearch, self.scene)
         t.require(not search.gauges[0].full, "EG-11", f"{search.title} is very familiar already.")
-        days.spend_day(t)
-        verdict = rolls.judge(t, self.roll(t, "a day's search"), search.dc, "a day's search", secret=search.secret)
+        days.spend_day(t, f"searching for {search.title}", secret=search.secret)
+        verdict = rolls.judge(t, self.roll(t, "a day's search"), search.dc, secret=search.secret)
         false = not verdict and verdict.margin <= FALSE_CLUE_MARGIN
         if verdict:  # EG-G4: the success that exposes a false clue counts
             trackers.mark(t, search, why=", and the false clue is discarded" * search.misled)

@@ -36,11 +36,12 @@ class Survey(Scene, frozen=True, kw_only=True):
         room = self.room(look, per_day)
         return f"{room} more that day" if room else f"{per_day} a day"
 
-    def spend_day(self, t: AnyTable) -> None:
-        t.update_scene(self, days=self.days + 1, studied=(), studied_until_s=days.spend_day(t))
+    def spend_day(self, t: AnyTable, work: str) -> None:
+        morning_s = days.spend_day(t, f"{work} {self.title}")
+        t.update_scene(self, days=self.days + 1, studied=(), studied_until_s=morning_s)
 
     def study(self, t: AnyTable, subject: str, per_day: int) -> None:
         """EG-G5: a day passes with its first check, and covers up to `per_day` subjects, once each."""
         if subject in self.studied or not self.room(t, per_day):
-            self.spend_day(t)
+            self.spend_day(t, "studying")
         t.update_scene(self, studied=(*t.update_scene(self).studied, subject))

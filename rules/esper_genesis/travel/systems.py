@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
 from rules.core import labels
-from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, Row, Tone
+from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, ResultBlock, Row, Tone
 from rules.core.codec import convert
 from rules.core.command import Command
 from rules.core.look import AnyLook
@@ -115,7 +115,10 @@ class SystemSurvey(Survey, frozen=True, kw_only=True):
     def _row(self, look: AnyLook, place: int) -> Row:
         well = self.wells[place]
         tone: Tone = "warn" if well.untold else "plain" if well.learned == "nothing" else "good"
-        return Row(well.name, described(well), tone, tuple(self._offers(look, place)))
+        text = described(well)
+        if look.viewer.gm and well.kind and well.learned == "nothing":
+            text = f"{_words(well.kind).capitalize()}, in secret"
+        return Row(well.name, text, tone, tuple(self._offers(look, place)))
 
     def _offers(self, look: AnyLook, place: int) -> Iterator[Offer]:
         well, trials = self.wells[place], (crew.intelligence(look, each) for each in self.methods)
@@ -149,9 +152,9 @@ class StartSystemSurvey(Command, frozen=True):
 
     def run(self, t: AnyTable) -> None:
         title = labels.tidy(self.title)
-        crew.begin(
-            t, TOOL_ID, SystemSurvey(id=t.new_id(), title=title, sensor=self.sensor, near=self.near, far=self.far)
-        )
+        terms = {name: getattr(self, name) for name in ("sensor", "near", "far")}
+        found = ResultBlock("Survey", "", "Primary well found")
+        crew.begin(t, TOOL_ID, SystemSurvey(id=t.new_id(), title=title, result=found, **terms))
         t.say(f"The survey of {title} begins. Its primary gravity well is plain to see.")
 
 
@@ -169,8 +172,8 @@ class MapStarSystem(crew.CrewCheck, frozen=True, kw_only=True):
         survey.require_sensors(t, "EG-14")
         if len(survey.wells) > 2 * MAX_WELLS:
             raise Refusal(f"A system holds at most {2 * MAX_WELLS} gravity wells.", "limit")
-        survey.spend_day(t)
-        verdict = rolls.judge(t, self.roll(t, "mapping"), self.known_dc(t), f"mapping {survey.title}")
+        survey.spend_day(t, "mapping")
+        verdict = rolls.judge(t, self.roll(t, "mapping"), self.known_dc(t))
         most = t.roll("wells", "1d4", verdict.result.attempt.c, "Gravity wells found").total if verdict else 0
         near = min(most, survey.near)
         far = min(most - near, survey.far) if survey.sensor == "extended_tactical" else 0

@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
 from rules.core import labels
-from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, Row
+from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, ResultBlock, Row
 from rules.core.campaign import skip_time
 from rules.core.clock import MINUTE_S
 from rules.core.command import Command
@@ -147,7 +147,8 @@ class StartWorldSurvey(Command, frozen=True):
 
     def run(self, t: AnyTable) -> None:
         terms = {name: getattr(self, name) for name in ("per_day", "science_lab", "circumstances")}
-        survey = crew.begin(t, TOOL_ID, WorldSurvey(id=t.new_id(), title=labels.tidy(self.title), **terms))
+        title, arrived = labels.tidy(self.title), ResultBlock("Survey", "", "In orbit")
+        survey = crew.begin(t, TOOL_ID, WorldSurvey(id=t.new_id(), title=title, result=arrived, **terms))
         t.say(f"The survey of {survey.title} begins, from orbit.")
 
 
@@ -198,8 +199,8 @@ class MapWorld(crew.CrewCheck, frozen=True, kw_only=True):
 
     def run(self, t: AnyTable) -> None:
         survey = t.scene(WorldSurvey, self.scene)
-        survey.spend_day(t)
-        t.say(f"A day in orbit maps a region of {survey.title}, with each hex's biome.")
+        survey.spend_day(t, "mapping")
+        t.say("The map shows each hex's biome.")
         survey.learn(t, "map", self.roll(t, "region map"))
 
 

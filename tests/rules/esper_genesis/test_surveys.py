@@ -94,6 +94,15 @@ def test_the_gms_form_picks_the_best_searcher_and_a_phone_lists_only_its_own():
     assert p.refused("seek_destination", by=seat(p.kira), who=bo).status == 403
 
 
+def test_a_hidden_search_keeps_its_destination_from_the_log():
+    p = search()
+    p.do("show_tracker", scene=p.scene.id, secret=True)
+    p.events.clear()
+    p.do("seek_destination", who=p.kira, dice={f"check:{p.kira}": [20]})
+    assert p.log()[0] == "A day of searching for Vey."
+    assert "Vey" not in p.seen()
+
+
 def test_the_hidden_and_the_fallen_make_no_checks():
     p = search()
     assert "hidden" in p.refused("seek_destination", who=p.foe(hidden=True)).message
@@ -180,6 +189,7 @@ def test_a_systems_secrets_stay_with_the_gm():
     plain, rich = system(near=2), system(near=30, far=8)
     rich.do("edit_gravity_well", well=0, kind="terrestrial", satellites=3)
     assert plain.seen() == rich.seen()
+    assert rich.shown(GM)["Primary"] == "Terrestrial, in secret"
     assert rich.shown(GM)["Unfound, in secret"] == "30 within 3 AU, 8 further"
 
 
