@@ -2,8 +2,11 @@
 
 import pytest
 
+from rules.core.asks import Answers
 from rules.core.clock import DAY_S, HOUR_S
-from rules.core.values import PUBLIC
+from rules.core.table import Table
+from rules.core.values import GM, PUBLIC
+from rules.galactic_game.downtime.days import credit_passengers
 from tests.kit import seat
 from tests.rules.galactic_game.lives import Lives, named
 
@@ -82,6 +85,16 @@ def test_gg_94_a_passenger_earns_one_day_in_two_for_work_aboard():
     play.do("start_downtime_project", who=kira, title="Read", days=9, aboard=True)
     play.do("work_on_project", who=kira, days=2)
     assert days(play, kira) == (1, 1)
+
+
+@pytest.mark.parametrize(("on", "travel_days", "earned"), [(True, 5, 2), (True, 1, 0), (False, 5, 0)])
+def test_gg_94_a_voyage_credits_passengers_and_not_crew(on, travel_days, earned):
+    play, kira = workshop()
+    pilot = play.hero("Bo")
+    play.do("use_tool", tool="downtime", on=on)
+    t = Table(play.game, play.state, play.context(GM), Answers({}, {}, frozenset()))
+    credit_passengers(t, lambda c: c.id != pilot, travel_days)
+    assert ([t.find(who).sheet.passenger_days for who in (kira, pilot)], bool(t.events)) == ([earned, 0], bool(earned))
 
 
 def test_gg_94_nobody_works_in_a_fight_or_unconscious():
