@@ -128,6 +128,8 @@ class Table(Look[S, O]):
         """Adds a line to the log. A `secret` one is read by the GM and by whoever holds `seat`."""
         text, public = word(pieces)
         public = None if secret else public
+        if any(isinstance(each, Combatant) and each.hidden and each.id != seat for each in pieces):
+            seat = ""
         audience = "p" if public else f"{seat}-" if seat else "s"  # numbered apart, so that no gap betrays a secret
         self.events.append(Event(f"{audience}{self._step(f'log:{audience}')}", text, public, seat, lead))
 
