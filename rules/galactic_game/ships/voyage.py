@@ -11,6 +11,7 @@ from rules.core.scenes import Scene, close_scene
 from rules.core.table import AnyTable
 from rules.core.turns import Next
 from rules.core.values import plural
+from rules.galactic_game.downtime.days import credit_passengers
 from rules.galactic_game.ships import lanes
 from rules.galactic_game.ships.fight import NEW_FOE
 from rules.galactic_game.ships.lanes import Lane
@@ -83,6 +84,7 @@ class Voyage(Scene, frozen=True, kw_only=True):
             t.say(f"{ship.title} leaves the lane, {plural(self.days_left, 'day')} short of {self.destination}.")
         else:
             t.say(f"{ship.title} reaches {self.destination} after {plural(self.day, 'day')}.")
+        credit_passengers(t, lambda c: not ship.posts_of(t, c), self.day)
 
     def face(self, look: AnyLook) -> Face:
         ship, total = self.vessel(look), self.days + self.delay
