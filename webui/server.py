@@ -37,7 +37,7 @@ class Server:
     def __init__(self, app: Flask, listener: socket.socket, slots: Slots) -> None:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._channels: dict[int, Any] = {}
-        self._server: Any = create_server(
+        server: Any = create_server(
             app,
             map=self._channels,
             sockets=[listener],
@@ -50,7 +50,8 @@ class Server:
             asyncore_loop_timeout=30,
             ident="Starturn",
         )
-        self._server.channel_class = _Channel
+        server.channel_class = _Channel
+        self._server = server
         self._thread = threading.Thread(target=self._server.run, name="web", daemon=True)
         self._most_streams = 0
         slots.on_take = self._make_room
