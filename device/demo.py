@@ -9,6 +9,11 @@ from device.library import id_for
 def set_up(daemon: Daemon, system: str) -> None:
     daemon.submit({"type": "new_campaign", "name": "Demo", "system": system})
     daemon.submit({"type": "delete_campaign", "campaign": "c0", "name": "First campaign"})
+    stage(daemon)
+
+
+def stage(daemon: Daemon) -> None:
+    """In the campaign that is open."""
     daemon.submit({"type": "finish_setup"})
     game = daemon.moment.game
     for draft in game.demo():

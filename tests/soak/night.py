@@ -33,7 +33,9 @@ class Night:
 
     def __enter__(self):
         self.switch_on()
-        demo.set_up(self.daemon, self.system)
+        self.campaign = f"Night {self.seed} of {self.system}"
+        self.daemon.submit({"type": "new_campaign", "name": self.campaign, "system": self.system})
+        demo.stage(self.daemon)
         for tool in self.daemon.moment.game.tools:
             self.daemon.submit({"type": "use_tool", "tool": tool.id})
         return self
