@@ -2,13 +2,12 @@
 
 import pytest
 
-from rules.core.asks import Answers
 from rules.core.clock import DAY_S, HOUR_S
-from rules.core.table import Table
-from rules.core.values import GM, PUBLIC
-from rules.galactic_game.downtime.days import credit_passengers
+from rules.core.values import PUBLIC
 from tests.kit import seat
 from tests.rules.galactic_game.lives import Lives, named
+from tests.rules.galactic_game.test_ships import Ships
+from tests.rules.galactic_game.test_voyages import arrive, sail
 
 TABLES = {
     "tier_1_daily": 10,
@@ -89,12 +88,14 @@ def test_gg_94_a_passenger_earns_one_day_in_two_for_work_aboard():
 
 @pytest.mark.parametrize(("on", "travel_days", "earned"), [(True, 5, 2), (True, 1, 0), (False, 5, 0)])
 def test_gg_94_a_voyage_credits_passengers_and_not_crew(on, travel_days, earned):
-    play, kira = workshop()
-    pilot = play.hero("Bo")
+    play = Ships(ftl="standard")
     play.do("use_tool", tool="downtime", on=on)
-    t = Table(play.game, play.state, play.context(GM), Answers({}, {}, frozenset()))
-    credit_passengers(t, lambda c: c.id != pilot, travel_days)
-    assert ([t.find(who).sheet.passenger_days for who in (kira, pilot)], bool(t.events)) == ([earned, 0], bool(earned))
+    rider, gunner = play.hero("Rider"), play.hero("Gunner")
+    play.do("set_ship_post", post="gunner", who=gunner, by_skill=True)
+    sail(play, travel_days)
+    arrive(play, 20)
+    play.do("next")
+    assert (play.look().focus, days(play, rider), days(play, gunner)) == (None, (0, earned), (0, 0))
 
 
 def test_gg_94_nobody_works_in_a_fight_or_unconscious():
