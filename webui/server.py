@@ -67,5 +67,12 @@ class Server:
 
     def stop(self) -> None:
         self._server.task_dispatcher.shutdown(timeout=1)
-        self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._channels))
+        trigger = self._server.trigger
+
+        def end_the_loop() -> None:
+            trigger.del_channel()  # it stays open for now: the loop may get here before we have written to it
+            wasyncore.close_all(self._channels)
+
+        trigger.pull_trigger(end_the_loop)
         self._thread.join(5)
+        trigger.close()
