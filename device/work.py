@@ -130,7 +130,7 @@ class Work:
         )
         if step.chain and step.chain == saved.head.chain:
             step = replace(step, seq=saved.head.seq, id=saved.head.id)
-        self.store.push(self.house.open, step, saved.game.codec.encode(outcome.state), outcome.events)
+        self.store.push(self.house.open, step, saved.game.codec.snapshot(outcome.state), outcome.events)
         log = _trimmed((*saved.log, *outcome.events))
         self.saved = replace(
             saved, state=outcome.state, turns=saved.turns + turned, head=step, can_undo=True, redo=None, log=log

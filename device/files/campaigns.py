@@ -86,6 +86,7 @@ def read(text: str) -> tuple[Export, Campaign]:
         if any(squad.creature not in whole.creatures for squad in each.squads):
             raise Invalid(f"The encounter {each.name} uses a creature that is not in the file.")
     try:
+        msgspec.msgpack.encode(state)  # as the pages do, which fails past 64 bits
         for viewer in (GM, PUBLIC):
             views.view(Look(game, state, viewer))
     except Exception as error:  # its parts have the right types but do not fit together

@@ -154,8 +154,9 @@ class Batch(Command, frozen=True):
     commands: Annotated[tuple[Draft, ...], Meta(min_length=1, max_length=500)]
 
     def run(self, t: AnyTable) -> None:
-        for draft in self.commands:
-            command = t.game.codec.command(draft)
+        commands = [t.game.codec.command(draft) for draft in self.commands]
+        for command in commands:
             if isinstance(command, Batch | Answer) or command.dice or command.choices or command.force or command.turn:
                 raise Invalid("A batch holds plain commands. Put dice, choices, force and turn on the batch itself.")
+        for command in commands:
             command.run(t)

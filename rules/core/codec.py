@@ -71,5 +71,13 @@ class Codec:
     def encode(self, state: Campaign) -> bytes:
         return msgspec.json.encode(state)
 
+    def snapshot(self, state: Campaign) -> bytes:
+        """Limits are checked only in decoding, so a sum that outgrew one would otherwise be saved and never open."""
+        try:
+            self.decode(data := self.encode(state))
+        except msgspec.ValidationError as error:
+            raise Invalid(f"That would go past a limit: {str(error)[:300].replace('`$.', '`')}.", "limit") from None
+        return data
+
     def decode(self, data: bytes) -> Campaign:
         return self._decoder.decode(data)

@@ -1,7 +1,9 @@
 """The one way to change a campaign: `apply` a command, then whatever it made due."""
 
+import re
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from difflib import get_close_matches
 
 import msgspec
 from msgspec import Struct
@@ -22,6 +24,7 @@ from rules.core.values import GM, Viewer
 
 MAX_DUES = 5_000
 MAX_OWED = 1_000
+_KEY_SUFFIX = re.compile(r"[:#].*")
 
 
 class Outcome(Struct, frozen=True):
@@ -42,6 +45,7 @@ def apply(game: AnyGame, state: Campaign, command: Command, context: Context) ->
     step = _Step(game, state, context, _replies(command, context.caller))
     owed = step.answer(command) if isinstance(command, Answer) else step.begin(command)
     step.settle()
+    _refuse_misspelt(step.fresh.keys(), step.asked)
     chain = command.owed if isinstance(command, Answer) else owed.id if owed else ""
     return Outcome(step.state, tuple(step.events), tuple(step.made), owed, chain)
 
@@ -72,12 +76,21 @@ def _replies(command: Command, by: Viewer) -> dict[str, Reply]:
     return {key: Reply(value, by) for key, value in (*command.dice.items(), *choices.items())}
 
 
+def _refuse_misspelt(unused: Iterable[str], asked: Iterable[str]) -> None:
+    """An answer may go unused, as damage does on a miss. One that is a letter or two off a real key is a slip."""
+    names = {_KEY_SUFFIX.sub("", key) for key in asked}
+    for name in sorted({_KEY_SUFFIX.sub("", key) for key in unused} - names):
+        for meant in get_close_matches(name.lower(), names, 1, cutoff=0.8):
+            raise Invalid(f"Nothing here is called “{name[:80]}”. The key is “{meant}”.", "unknown_key")
+
+
 class _Step:
     def __init__(self, game: AnyGame, state: Campaign, context: Context, fresh: dict[str, Reply]) -> None:
         self.game = game
         self.state = state
         self.context = context
         self.fresh = fresh  # what this command carried; its dues may use what it did not
+        self.asked: set[str] = set()
         self.events: list[Event] = []
         self.made: list[str] = []
         self.queue: deque[Draft] = deque()
@@ -166,6 +179,7 @@ class _Step:
         except Waiting as waiting:
             return self._owe(replace(owed, asks=waiting.asks, replies=answers.replies), t.state.streams, place)
         finally:
+            self.asked |= answers.used
             self.fresh = {key: reply for key, reply in self.fresh.items() if key not in answers.used}
         self._keep(t)
         return None

@@ -21,6 +21,7 @@ class Fight(Scene, frozen=True, kw_only=True):
     played_ms: int = 0
     tallies: dict[str, Tally] = {}
     public_tallies: dict[str, Tally] = {}
+    interrupted: str = ""  # the journey or map that comes back into focus afterwards
 
     noun: ClassVar[str] = "fight"
 
@@ -29,6 +30,13 @@ class Fight(Scene, frozen=True, kw_only=True):
 
     def started_by(self, t: AnyTable, command: "Next") -> None:
         """Next has just started this fight. If nobody acts yet, as with a deck, advance."""
+
+    def opening(self, t: AnyTable) -> None:
+        if not t.focused(Fight):
+            t.update_scene(self, interrupted=t.state.focus)
+
+    def afterwards(self) -> str:
+        return self.interrupted
 
     def closing(self, t: AnyTable) -> None:
         fight = clock_turn(t, self) if t.state.focus == self.id else self

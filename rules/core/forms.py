@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct, inspect
 from msgspec.structs import replace
 
+from rules.core.codec import convert
 from rules.core.command import Choice, Command, Request
 from rules.core.engine import check_sender
 from rules.core.look import AnyLook
@@ -56,6 +57,9 @@ class Form(Struct, frozen=True):
 def form(look: AnyLook, draft: Draft, only: Sequence[str] = ()) -> Form:
     """The form for a game's command."""
     kind = look.game.codec.kind(draft)
+    for field in msgspec.structs.fields(kind):
+        if field.name in draft:
+            convert(draft[field.name], field.type)
     check_sender(look, kind, draft)
     values = kind.prefill(look, draft)
     built = build(kind, draft, only, values, lambda source: kind.choices_for(look, source, draft))

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from msgspec.structs import replace
+
 from rules.core.refusals import Refusal
 from rules.core.state import Combatant, O, S, State
 from rules.core.values import Viewer
@@ -53,6 +55,12 @@ class Look(Generic[S, O]):
     def owns(self, c: Combatant[S]) -> bool:
         """Whether this viewer may read its sheet and act for it."""
         return self.viewer.gm or c.id in self.viewer.seats
+
+    def openly(self, c: Combatant[S]) -> Combatant[S]:
+        """`c` without the conditions that are kept from this viewer."""
+        if self.viewer.gm or not any(each.secret for each in c.conditions):
+            return c
+        return replace(c, conditions=tuple(each for each in c.conditions if not each.secret))
 
     def get(self, who: str) -> Combatant[S] | None:
         """Whoever has this id, seen or not. For ids that the rules kept; one from a command goes through `find`."""

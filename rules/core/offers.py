@@ -16,7 +16,7 @@ from rules.core.turns import ClearFoes, End, SetAside, Start
 
 
 def offers(look: AnyLook, who: str = "") -> list[Offer]:
-    c = look.find(who) if who else None
+    c = look.openly(look.find(who)) if who else None
     if not (look.owns(c) if c else look.viewer.gm or look.viewer.seats):
         return []
     found = list(look.game.offers(look, c))

@@ -56,6 +56,13 @@ class Scene(Value, frozen=True, kw_only=True, tag_field="kind", tag=snake_case):
     def changed(self, t: AnyTable, before: Any, after: Any) -> None:
         """A combatant was added (`before` is None), edited, or removed (`after` is None)."""
 
+    def opening(self, t: AnyTable) -> None:
+        """It has been added, and has not yet taken the focus."""
+
+    def afterwards(self) -> str:
+        """The id of the scene that takes the focus when this one ends."""
+        return ""
+
     def closing(self, t: AnyTable) -> None:
         t.say(f"{self.title} ends.", secret=self.secret)
 
@@ -64,9 +71,10 @@ def open_scene(t: AnyTable, scene: T) -> T:
     if len(t.state.scenes) >= MAX_SCENES:
         raise Refusal(f"A campaign keeps at most {MAX_SCENES} scenes and trackers. Close one first.", "limit")
     t.change(scenes=(*t.state.scenes, scene))
+    scene.opening(t)
     if scene.takes_focus and not scene.secret:
         focus_on(t, scene.id)
-    return scene
+    return t.update_scene(scene)
 
 
 def close_scene(t: AnyTable, scene: Scene) -> None:
@@ -75,7 +83,7 @@ def close_scene(t: AnyTable, scene: Scene) -> None:
     t.change(scenes=tuple(each for each in t.state.scenes if each.id != scene.id))
     _unpark(t, scene.id)
     if t.state.focus == scene.id:
-        focus_on(t, "")
+        focus_on(t, next((each.id for each in t.state.scenes if each.id == scene.afterwards()), ""))
 
 
 def focus_on(t: AnyTable, scene_id: str) -> None:

@@ -1,6 +1,7 @@
 """The campaign while a command runs. A procedure reads and changes it here, and the engine keeps or drops the lot."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -146,6 +147,16 @@ class Table(Look[S, O]):
     def rolls(self, throws: Sequence[Throw]) -> list[Roll]:
         """Independent rolls, which are asked for together."""
         return self.answers.rolls(throws, lambda secret, sides: 1 + self.draw(self.dice_streams[secret], sides))
+
+    @contextmanager
+    def unseen(self, hidden: bool) -> Iterator[None]:
+        """If `hidden`, the box's dice come from the secret stream, so that the open dice show no trace of them."""
+        before = self.dice_streams
+        self.dice_streams = (before[hidden], before[1])
+        try:
+            yield
+        finally:
+            self.dice_streams = before
 
     def choose(
         self, key: str, options: Sequence[str], who: Anyone | None, reason: str, default: str | None = None

@@ -198,12 +198,14 @@ class Rows:
 
     def of(self, look: AnyLook, c: Anyone) -> CombatantView:
         gm, owner = look.viewer.gm, look.owns(c)
+        maximum, c = look.game.max_health(look, c), look.openly(c) if c.conditions else c
+        if c.surprised and not (gm or look.focused(Fight)):  # until then it would betray the ambush
+            c = replace(c, surprised=False)
         marks = tuple(
             ConditionView(each.id, conditions.title(each), conditions.lasting(look, each, hidden_too=gm), each.secret)
             for each in c.conditions
-            if gm or not each.secret
         )
-        facts, maximum = tuple(look.game.facts(look, c, owner)), look.game.max_health(look, c)
+        facts = tuple(look.game.facts(look, c, owner))
         makings = (c, marks, facts, maximum, owner or look.is_open(c), owner, gm)
         key = (c.id, owner, gm)
         known = self._earlier.get(key)

@@ -94,7 +94,7 @@ def move(t: AnyTable, c: Creature, feet: int) -> None:
     budget.spend(t, c, "move")
     if budget.has_turn(t, c):
         used = budget.spent(t, c)
-        left = effects.speed_ft(t, effects.openly(t, c), t.stat(c, "speed")) * (1 + used.dashes) - used.moved_ft
+        left = effects.speed_ft(t, t.openly(c), t.stat(c, "speed")) * (1 + used.dashes) - used.moved_ft
         t.require(feet <= left, ruleset(t).cite("turn"), f"{c.name} has {max(0, left)} ft of movement left.")
         budget.note(t, c, moved_ft=used.moved_ft + feet)
 
@@ -120,7 +120,7 @@ class StandUp(OnTurn, frozen=True, kw_only=True):
 
     def run(self, t: AnyTable) -> None:
         c = t.find(self.who)
-        prone = effects.openly(t, c).condition("Prone")
+        prone = t.openly(c).condition("Prone")
         t.require(prone, "", f"{c.name} is not prone.")
         if "speed" in c.stats:
             move(t, c, half_speed_ft(t, c))
@@ -251,7 +251,7 @@ class Escape(OnTurn, frozen=True, kw_only=True):
 
     def run(self, t: AnyTable) -> None:
         c = t.find(self.who)
-        grappled = effects.openly(t, c).condition("Grappled")
+        grappled = t.openly(c).condition("Grappled")
         t.require(grappled, ruleset(t).cite("grapple"), f"{c.name} is not grappled.")
         budget.spend(t, c, "action")
         if _tussle(t, c, t.find(self.target), seeker_chooses=True):
@@ -267,7 +267,7 @@ class Stabilize(OnTurn, frozen=True, kw_only=True):
     def run(self, t: AnyTable) -> None:
         c, target, rules = t.find(self.who), t.find(self.target), ruleset(t)
         t.require(target.status == "dying", rules.cite("stabilize"), f"{target.name} is not dying.")
-        if stopped := effects.has(t, effects.openly(t, target), "no_healing"):
+        if stopped := effects.has(t, t.openly(target), "no_healing"):
             t.require(False, rules.cite("suffocation"), f"{target.name} cannot be stabilized: {stopped.why}.")
         budget.spend(t, c, "action")
         if rolls.check(t, c, "Medicine", STABILIZE_DC, "first aid", ability="wisdom", edges=edge(self.edge)):

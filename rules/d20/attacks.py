@@ -121,9 +121,9 @@ class Attack(Command, frozen=True, kw_only=True):
     def pay(self, t: AnyTable, c: Creature, weapon: Weapon) -> None:
         if self.use == "opportunity":
             t.require(not weapon.ranged, ruleset(t).cite("opportunity"), "An opportunity attack is a melee attack.")
-            target = effects.openly(t, t.find(self.target))
+            target = t.openly(t.find(self.target))
             t.require(not target.condition("Disengaged"), ruleset(t).cite("opportunity"), f"{target.name} disengaged.")
-            blind = effects.has(t, target, "unseen") or effects.has(t, effects.openly(t, c), "blind")
+            blind = effects.has(t, target, "unseen") or effects.has(t, t.openly(c), "blind")
             t.require(not blind, ruleset(t).cite("opportunity"), f"{c.name} cannot see {target.name}.")
         if self.use == "free" and not t.viewer.gm:
             raise Forbidden("Only the GM can give a free attack.")
@@ -203,7 +203,7 @@ class Attack(Command, frozen=True, kw_only=True):
         return hit
 
     def preview(self, t: AnyTable) -> Sequence[Fact]:
-        c, target = effects.openly(t, t.find(self.who)), effects.openly(t, t.find(self.target))
+        c, target = t.openly(t.find(self.who)), t.openly(t.find(self.target))
         known = t.knows(target)
         strike = self.strike(t, c, target, numbers.armor_needs(target) if known else [])
         attempt = strike.attempt

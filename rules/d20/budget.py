@@ -30,7 +30,7 @@ def has_turn(look: AnyLook, c: Creature) -> bool:
 def _objection(look: AnyLook, c: Creature, part: str) -> tuple[str, str]:
     """The topic of the rule against spending `part` now, and the words."""
     rules, used = ruleset(look), spent(look, c)
-    if stopped := effects.has(look, effects.openly(look, c), "speed:0" if part == "move" else "incapacitated"):
+    if stopped := effects.has(look, look.openly(c), "speed:0" if part == "move" else "incapacitated"):
         return "conditions", f"{c.name} is {stopped.why if c.status in ('up', 'dying', 'stable') else c.status}."
     if not look.focused(InitiativeFight) or part in ("free", "legendary"):
         return "", ""

@@ -9,7 +9,7 @@ from rules.core.command import Command
 from rules.core.refusals import Forbidden, Refusal
 from rules.core.table import AnyTable
 from rules.core.values import Name, Number, Several, Who, Word, about, pick
-from rules.d20 import effects, numbers, rolls
+from rules.d20 import numbers, rolls
 from rules.d20.rolls import Attempt, Edge, edge
 from rules.d20.sheet import Ability, Creature
 
@@ -78,7 +78,7 @@ class Check(Trying, frozen=True, kw_only=True):
         c = t.find(self.who)
         attempt = self.attempt(t, c)
         edges = tuple(mark for mark in attempt.edges if t.viewer.gm or not mark.secret)
-        attempt = Attempt(effects.openly(t, c), attempt.trial, attempt.bonus, edges)
+        attempt = Attempt(t.openly(c), attempt.trial, attempt.bonus, edges)
         facts = [Fact("Roll", str(attempt.dice)), Fact("Passive", str(attempt.passive))]
         facts += [Fact("Edge", reasons)] if (reasons := attempt.reasons(secret_too=True)) else []
         return facts if self.dc is None else [Fact("Chance", odds.percent(attempt.chance(t, self.dc))), *facts]

@@ -69,11 +69,6 @@ def has(look: AnyLook, c: Creature, flag: str) -> Mark | None:
     return min((mark for mark in marks(look, c) if mark.flag == flag), key=lambda mark: mark.secret, default=None)
 
 
-def openly(look: AnyLook, c: Creature) -> Creature:
-    """`c` as the viewer knows it."""
-    return c if look.viewer.gm else replace(c, conditions=tuple(each for each in c.conditions if not each.secret))
-
-
 def speed_ft(look: AnyLook, c: Creature, base_ft: int) -> int:
     flags = {mark.flag for mark in marks(look, c)}
     feet = max(0, base_ft - ruleset(look).speed_penalty_ft(c))

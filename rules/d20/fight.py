@@ -139,7 +139,7 @@ class InitiativeFight(Fight, frozen=True, kw_only=True):
         block = self.initiative.block(look, lambda c: can_take_turn(c) and not (loses_turn and c.surprised))
         acting = {c.id for c in self.acting(look)}
         prompts = tuple(
-            self._prompt(look, effects.openly(look, c))
+            self._prompt(look, look.openly(c))
             if c.id in acting
             else Prompt(c.id, "", self._while_waiting(c, c.id in block.next))
             for c in look.cast

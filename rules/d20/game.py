@@ -104,7 +104,7 @@ class D20Game(Ruleset):
 
     def check_healing(self, t: AnyTable, c: Creature) -> None:
         super().check_healing(t, c)
-        if stopped := effects.has(t, effects.openly(t, c), "no_healing"):
+        if stopped := effects.has(t, t.openly(c), "no_healing"):
             t.require(False, self.cite("suffocation"), f"{c.name} cannot be healed: {stopped.why}.")
 
     def status_changed(self, t: AnyTable, c: Creature, before: Status) -> None:
@@ -123,7 +123,7 @@ class D20Game(Ruleset):
         if owner and c.sheet.initiative is not None:
             yield Fact("Initiative", str(c.sheet.initiative))
         if owner and "speed" in c.stats:
-            feet = effects.speed_ft(look, effects.openly(look, c), c.stats["speed"])
+            feet = effects.speed_ft(look, look.openly(c), c.stats["speed"])
             yield from [Fact("Speed", f"{feet} ft", "warn")] * (feet != c.stats["speed"])
 
     def offers(self, look: AnyLook, c: Creature | None) -> Iterable[Offer]:

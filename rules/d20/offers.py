@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.core.blocks import Offer
 from rules.core.look import AnyLook
 from rules.core.roster import Edit
-from rules.d20 import actions, budget, effects, supplies
+from rules.d20 import actions, budget, supplies
 from rules.d20.actions import COSTS, Act
 from rules.d20.areas import AreaEffect, UseFeature
 from rules.d20.attacks import UNARMED, Attack
@@ -38,7 +38,6 @@ def deed(look: AnyLook, c: Creature, label: str, action: str, **how: object) -> 
 
 
 def for_combatant(look: AnyLook, c: Creature) -> Iterator[Offer]:
-    c = effects.openly(look, c)
     fighting = look.focused(InitiativeFight) is not None
     if c.status == "up":
         yield from _attacks(look, c, fighting=fighting)

@@ -86,7 +86,7 @@ class SpendHitDice(Command, frozen=True):
         c, rule = t.find(self.who), ruleset(t).cite("short_rest")
         t.require(not t.focused(Fight), rule, "Hit dice are spent in a short rest, not in a fight.")
         t.require(c.status == "up", ruleset(t).cite("waking"), f"{c.name} cannot spend hit dice while unconscious.")
-        if sick := effects.has(t, effects.openly(t, c), "no_hit_dice"):
+        if sick := effects.has(t, t.openly(c), "no_hit_dice"):
             t.require(False, "", f"Resting restores no hit points to {c.name}: {sick.why}.")
         t.need((c, "health"), (c, "constitution"))
         pools = {n: supply for n, supply in supplies.hit_dice(c).items() if self.sides in (None, n)}

@@ -132,7 +132,7 @@ class Sheet(Value, frozen=True, kw_only=True):
     acts_with: Annotated[Who | None, about("Shares the turn of")] = None
     death_successes: Amount = 0
     death_failures: Amount = 0
-    rested_at_s: Amount | None = None  # when the last long rest began
+    rested_at_s: Annotated[int, Meta(ge=0, le=2**53)] | None = None  # when the last long rest began
 
     @property
     def inanimate(self) -> bool:

@@ -23,7 +23,7 @@ class AddCondition(conditions.AddCondition, frozen=True):
         if not all(map(t.viewer.speaks_for, self.also)):
             raise Forbidden("Only the GM can put a condition on others.")
         for who in dict.fromkeys((self.who, *self.also)):
-            level = min(levelled[name], self.level or effects.level_of(effects.openly(t, t.find(who)), name) + 1)
+            level = min(levelled[name], self.level or effects.level_of(t.openly(t.find(who)), name) + 1)
             conditions.AddCondition.run(replace(self, who=who, also=(), name=name, level=level), t)
         return None
 

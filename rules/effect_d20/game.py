@@ -39,6 +39,7 @@ class Add(roster.Add, frozen=True, kw_only=True):
     """Only the name is needed. Anything else is asked for when a rule needs it."""
 
     dc: Annotated[Number | None, about("DC", "For an NPC with no stats: what players roll against.")] = None
+    initiative: Annotated[Number | None, about("Initiative", "Ignored: this game has no turns.")] = None
 
     def equip(self, t: FxTable, c: Character) -> Character:
         return c if self.dc is None else t.update(c, stats=c.stats | {FLAT_DC: self.dc})

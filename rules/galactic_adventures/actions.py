@@ -50,7 +50,7 @@ class Move(Command, frozen=True):
 
     def run(self, t: GameTable) -> None:
         c = t.find(self.who)
-        budget.enforce(t, move_bar(c))
+        budget.enforce(t, move_bar(t.openly(c)))
         budget.spend(t, c, self.action)
         speed = c.stats.get(f"{self.action}_speed")
         far = "" if speed is None else t.numbers(c, f" of up to {plural(speed, 'space')}")
@@ -110,7 +110,7 @@ class Stance(Command, frozen=True):
 
     def run(self, t: GameTable) -> None:
         c = t.find(self.who)
-        budget.enforce(t, stance_bar(t, c, self.change))
+        budget.enforce(t, stance_bar(t, t.openly(c), self.change))
         budget.spend(t, c, "minor")
         c = stances.set_terrain(t, c, COVER, self.cover)
         if self.change in ("take_cover", "crawl"):

@@ -123,7 +123,7 @@ class Attack(Command, frozen=True, kw_only=True):
             t.require(target.status not in ("out", "dead"), "", f"{target.name} is already {target.status}.")
         if self.charge:
             t.require(means.melee, "GA-55", "A charge ends in a melee attack.")
-            budget.enforce(t, move_bar(c))
+            budget.enforce(t, move_bar(t.openly(c)))
         paid = self._pay(t, c, means)
         stances.set_terrain(t, targets[0], COVER, self.cover)
         stances.set_terrain(t, targets[0], CONCEALMENT, self.concealment)

@@ -147,3 +147,22 @@ def test_the_log_is_read_a_page_at_a_time(daemon):
         do(daemon, "add", name=name)
     last = daemon.log(THE_BOX, 2)
     assert [line.text[0] for line in (*daemon.log(THE_BOX, 2, last[0].id), *last)] == list("BCDE")
+
+
+def test_a_sum_that_outgrows_its_limit_is_refused_so_that_the_save_still_opens(tmp_path):
+    with opened(tmp_path) as daemon:
+        [kira] = do(daemon, "add", name="Kira", side="party")["ids"]
+        do(daemon, "set_counter", who=kira, name="Credits", value=10**9)
+        with pytest.raises(Refusal, match=r"limit.*1000000000.*counters"):
+            do(daemon, "set_counter", who=kira, name="Credits", change=1)
+    with opened(tmp_path) as daemon:
+        assert daemon.moment.view(GM).combatants[0].counters[0].value == 10**9
+
+
+def test_a_long_rest_is_saved_forty_years_into_a_campaign(daemon):
+    do(daemon, "new_campaign", name="Saga", system="galactic-game")
+    do(daemon, "add", name="Kira", side="party", health=10)
+    for _ in range(4):
+        do(daemon, "pass_time", days=3650)
+    do(daemon, "long_rest")
+    assert daemon.moment.saved.state.combatants[0].sheet.rested_at_s > 10**9

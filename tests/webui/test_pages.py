@@ -223,3 +223,9 @@ def test_a_mistyped_address_gets_a_page_and_a_bad_sheet_a_refusal(gm):
     assert gm.get("/live/nowhere").status == 404
     for wanted in ({"who": 3}, {"offer": {"label": "", "command": {}}}, {"offer": [1]}):
         assert sheet(gm, "form", **wanted).status == 400
+
+
+def test_a_form_asked_for_with_a_field_of_the_wrong_type_is_refused(gm):
+    kira = gm.add("Kira", "party")
+    offer = {"label": "Hit", "command": {"type": "damage", "who": kira, "also": 5}}
+    assert sheet(gm.phone(kira), "form", offer=offer).status == 400

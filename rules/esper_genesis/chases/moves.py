@@ -28,7 +28,7 @@ def run_on(t: AnyTable, runner: Runner, feet: int | None = None) -> None:
     if left_ft is None:
         t.say(c, " stays put, as no speed is entered.", secret=True, seat=c.id)
         return
-    prone = None if runner.driven else effects.openly(t, c).condition("Prone")
+    prone = None if runner.driven else t.openly(c).condition("Prone")
     rising_ft = (state.speed_ft(t, runner) or 0) // 2 if prone and left_ft else 0
     if rising_ft > left_ft:
         rising_ft = left_ft = 0

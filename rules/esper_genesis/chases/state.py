@@ -193,7 +193,7 @@ def label(look: AnyLook, runner: Runner) -> str:
 
 def speed_ft(look: AnyLook, runner: Runner) -> int | None:
     """As conditions and a detour leave it. None if it has not been entered."""
-    c = effects.openly(look, mover(look, runner))
+    c = look.openly(mover(look, runner))
     base_ft = runner.control_speed_ft if runner.driven else c.stats.get("speed")
     if base_ft is None:
         return None

@@ -13,7 +13,7 @@ from rules.core.scenes import Scene, open_scene
 from rules.core.state import Anyone, Draft
 from rules.core.table import AnyTable
 from rules.core.values import Who, Word, about
-from rules.d20 import effects, numbers, rolls
+from rules.d20 import numbers, rolls
 from rules.d20.numbers import Trial
 from rules.d20.ruleset import Mark
 
@@ -110,7 +110,7 @@ class CrewCheck(OnScene, frozen=True, kw_only=True):
     def preview(self, t: AnyTable) -> Sequence[Fact]:
         whole, dc = self.attempt(t), self.known_dc(t)
         edges = tuple(mark for mark in whole.edges if t.viewer.gm or not mark.secret)
-        attempt = rolls.Attempt(effects.openly(t, whole.c), whole.trial, whole.bonus, edges)
+        attempt = rolls.Attempt(t.openly(whole.c), whole.trial, whole.bonus, edges)
         chance = [] if dc is None else [Fact("Chance", odds.percent(attempt.chance(t, dc)))]
         return [*chance, Fact(attempt.trial.skill, str(attempt.dice))]
 

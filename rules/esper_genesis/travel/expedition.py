@@ -57,7 +57,7 @@ class HexExpedition(Scene, frozen=True, kw_only=True):
         members, table = self.members(look), Look(look.game, look.state, PUBLIC)
         if not members or any("speed" not in c.stats for c in members):
             return None, "needs everyone's speed" if members else "add the party first"
-        speeds = {c.name: effects.speed_ft(look, effects.openly(table, c), c.stats["speed"]) for c in members}
+        speeds = {c.name: effects.speed_ft(look, table.openly(c), c.stats["speed"]) for c in members}
         slowest = min(speeds, key=speeds.__getitem__)
         whose = "" if len(set(speeds.values())) == 1 else f"{slowest}'s "
         return hexes.halves_a_day(speeds[slowest]), f"at {whose}{speeds[slowest]} ft"

@@ -18,7 +18,7 @@ def scores(c: Anyone) -> Iterator[Fact]:
 
 
 def figures(look: AnyLook, c: Anyone) -> Iterator[Fact]:
-    c = effects.openly(look, c)
+    c = look.openly(c)
     dexterity, speed, spell = c.stats.get("dexterity"), c.stats.get("speed"), spells.known_spell_attack(c)
     initiative = None if dexterity is None else numbers.modifier(dexterity)
     seeing = Trial("check", "wisdom", "Perception")

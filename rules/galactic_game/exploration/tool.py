@@ -17,7 +17,7 @@ TOOLS: tuple[Tool, ...] = (
         "Exploration",
         "Ten-minute turns or days overland, with an activity each, deadlines and a watch.",
         (turns.StartExploration, turns.ChooseActivity, turns.ResolveActivity, turns.SpringAmbush, turns.Start),
-        (turns.Exploration, turns.ExplorationFight),
+        (turns.Exploration,),
         turns.offers,
     ),
     Tool(

@@ -11,7 +11,6 @@ from rules.core.look import AnyLook
 from rules.core.refusals import Refusal
 from rules.core.state import Anyone, Draft
 from rules.core.values import Word, pick
-from rules.d20 import effects
 from rules.d20.rolls import Attempt
 
 Member = Annotated[Word, pick("party")]
@@ -43,7 +42,7 @@ def at_hand(look: AnyLook, who: str) -> Anyone:
 def as_known(look: AnyLook, attempt: Attempt) -> Attempt:
     """Without what a secret condition does to it, unless the GM is looking."""
     edges = tuple(mark for mark in attempt.edges if look.viewer.gm or not mark.secret)
-    return replace(attempt, c=effects.openly(look, attempt.c), edges=edges)
+    return replace(attempt, c=look.openly(attempt.c), edges=edges)
 
 
 def roll_facts(attempt: Attempt) -> list[Fact]:

@@ -15,14 +15,13 @@ from rules.core.events import listed
 from rules.core.fight import Fight
 from rules.core.look import AnyLook
 from rules.core.refusals import Refusal
-from rules.core.scenes import Scene, focus_on, open_scene
+from rules.core.scenes import Scene, open_scene
 from rules.core.state import Anyone, Draft
 from rules.core.table import AnyTable
 from rules.core.trackers import COUNTDOWNS, StartCountdown
 from rules.core.values import Name, Value, about, pick, plural
 from rules.d20 import budget, effects
 from rules.d20.checks import Check
-from rules.d20.fight import InitiativeFight
 from rules.galactic_game.exploration import trying
 
 WATCH = "Keep watch"
@@ -52,7 +51,7 @@ class Exploration(Scene, frozen=True, kw_only=True):
 
     def watchers(self, look: AnyLook) -> list[Anyone]:
         posted = (c for c in trying.party(look) if self.activities.get(c.id, Activity("")).text == WATCH)
-        return [c for c in posted if not effects.has(look, effects.openly(look, c), "incapacitated")]
+        return [c for c in posted if not effects.has(look, look.openly(c), "incapacitated")]
 
     def advance(self, t: AnyTable, command: turns.Next) -> None:
         able = {c.id for c in trying.party(t)}
@@ -178,29 +177,17 @@ class ResolveActivity(Check, frozen=True, kw_only=True):
             t.update_scene(scene, activities=scene.activities | {c.id: Activity(text, outcome)})
 
 
-class ExplorationFight(InitiativeFight, frozen=True, kw_only=True):
-    exploration: str  # which comes back into focus afterwards
-
-    def closing(self, t: AnyTable) -> None:
-        super().closing(t)
-        if t.state.focus == self.id and any(each.id == self.exploration for each in t.scenes(Exploration)):
-            focus_on(t, self.exploration)
-
-
 class Start(turns.Start, frozen=True, kw_only=True):
     """Begins round 1."""
 
     def run(self, t: AnyTable) -> None:
-        scene = t.focused(Exploration)
-        if scene is None:
-            return super().run(t)
-        watchers = scene.watchers(t)
-        for c in watchers:
-            t.update(c, surprised=False)
-        fight = open_scene(t, ExplorationFight(id=t.new_id(stream="scenes"), title=self.title, exploration=scene.id))
-        watch = (" On watch: ", listed(watchers), ".") if watchers else ()
-        t.say("The fight begins, with everyone where they stand.", *watch, lead=True)
-        return fight._seat_newcomers(t).rolled(t)
+        if scene := t.focused(Exploration):
+            watchers = scene.watchers(t)
+            for c in watchers:
+                t.update(c, surprised=False)
+            watch = (" On watch: ", listed(watchers), ".") if watchers else ()
+            t.say("Everyone stays where they stand.", *watch)
+        super().run(t)
 
 
 class SpringAmbush(Command, frozen=True):

@@ -96,7 +96,7 @@ class SetShipPost(OnShip, frozen=True, kw_only=True):
         if c.sheet.inanimate or any(c.id == each.hands for each in ships(t)):
             raise Refusal(f"{c.name} cannot take a post.")
         if ship.posts.get(self.post, Berth()).who != c.id and t.focus and t.focus.round_number():
-            speed = effects.speed_ft(t, effects.openly(t, c), t.stat(c, "speed")) if budget.has_turn(t, c) else 0
+            speed = effects.speed_ft(t, t.openly(c), t.stat(c, "speed")) if budget.has_turn(t, c) else 0
             actions.move(t, c, speed)
         for each in t.state.scenes:
             if isinstance(each, Starship):

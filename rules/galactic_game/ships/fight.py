@@ -9,7 +9,7 @@ from rules.core import labels, roster
 from rules.core.blocks import AnyBlock, Face, ListBlock, Offer, Prompt, ResultBlock, Row
 from rules.core.look import AnyLook
 from rules.core.roster import Add
-from rules.core.scenes import focus_on, open_scene
+from rules.core.scenes import open_scene
 from rules.core.state import Anyone
 from rules.core.table import AnyTable
 from rules.d20 import budget, rolls
@@ -47,8 +47,6 @@ class ShipFight(InitiativeFight, frozen=True, kw_only=True):
         labels.start_afresh(t)
         if any(ship.shields_lost for ship in engaged):
             t.say("Shields refill.")
-        if t.state.focus == self.id and (voyage := next((ship.voyage for ship in engaged if ship.voyage), "")):
-            focus_on(t, voyage)
 
     def face(self, look: AnyLook) -> Face:
         plain, engaged = super().face(look), self.ships(look)

@@ -15,7 +15,7 @@ from rules.core.refusals import Invalid, Refusal
 from rules.core.state import Anyone, Draft
 from rules.core.table import AnyTable
 from rules.core.values import Amount, Number, Word, about, pick
-from rules.d20 import attacks, budget, damage, effects, numbers, rolls
+from rules.d20 import attacks, budget, damage, numbers, rolls
 from rules.d20.numbers import Trial
 from rules.d20.rolls import Attempt, Edge, edge
 from rules.d20.sheet import portions
@@ -74,13 +74,13 @@ class FireShipMount(OnShip, frozen=True, kw_only=True):
             raise Refusal(f"{ship.title} has no such mount. Enter it on the sheet, under Mounts.", "unknown_id")
         mount = ship.sheet.mounts[self.mount]
         hull = next((each for each in ships(t) if self.target in (each.id, each.hands or each.id)), None)
-        target: Anyone = hull.figure(t) if hull else effects.openly(t, t.find(self.target))
+        target: Anyone = hull.figure(t) if hull else t.openly(t.find(self.target))
         if target.id == ship.id:
             raise Invalid("A ship cannot fire at itself.")
         if ship.secret or target.hidden:
             raise Refusal(f"{ship.title if ship.secret else target.name} is hidden. Reveal it first.")
         scale: Scale = hull.sheet.scale if hull else "vehicle" if target.sheet.vehicle else "personal"
-        gunner, trial = effects.openly(t, worker(t, ship, "gunner")), Trial("attack")
+        gunner, trial = t.openly(worker(t, ship, "gunner")), Trial("attack")
         edges = [*edge(self.edge), *rolls.own_edges(t, gunner, trial)]
         edges += [] if hull else attacks.sight_edges(t, gunner, target, adjacent=False)
         gap = harm.steps_up(ship.sheet.scale, scale)

@@ -90,3 +90,9 @@ def test_a_player_prints_their_own_sheet_and_nobody_the_gms_notes(gm):
     assert [word in own for word in words] == [True, False, False]
     assert [word in gm.phone().get("/print/sheets").text for word in words] == [False, False, False]
     assert [word in gm.get("/print/sheets").text for word in words] == [True, True, False]
+
+
+def test_an_export_edited_to_hold_an_absurd_number_is_refused(gm):
+    gm.add("Kira", "party", stats={"skill": 12345})
+    altered = gm.get("/api/export/campaign.json").body.replace(b'"skill":12345', b'"skill":1' + b"0" * 30)
+    assert "altered" in gm.post("/api/import", altered).json["error"]["message"]

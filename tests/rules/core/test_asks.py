@@ -100,3 +100,13 @@ def test_a_players_secret_roll_is_read_by_them_and_the_gm(play):
     play.do("roll", by=seat(play.oduya), who=play.oduya, expression="1d20", secret=True)
     assert ["in secret" in play.log(v)[-1] for v in (seat(play.oduya), seat(play.kira), PUBLIC)] == [True, False, False]
     assert "in secret" in play.log()[-1]
+
+
+def test_a_misspelt_key_is_refused_and_one_that_is_merely_unused_is_not(play):
+    refusal = play.refused("roll", expression="1d6", dice={"rol": [4]})
+    assert (refusal.status, "“roll”" in refusal.message) == (400, True)
+    play.do("roll", expression="1d6", dice={"roll": [4], "damage": [2]})
+
+
+def test_a_batch_is_checked_whole_before_any_of_it_waits(play):
+    assert play.refused("batch", commands=[rolling(play.kira), {"type": "nope"}]).code == "unknown_type"

@@ -122,5 +122,4 @@ def test_next_passes_the_lead_and_a_fight_can_interrupt(play):
     roll(play, 14)
     play.do("start")
     play.do("end")
-    play.do("resume", scene=play.view().panels[0].id)
-    assert case(play).clues == 4
+    assert (play.state.focus, case(play).clues) == (case(play).id, 4)

@@ -257,7 +257,6 @@ def test_a_fight_sets_the_map_aside_as_it_is():
     p.do("start")
     assert "fight" in p.refused("make_camp").message
     p.do("end")
-    p.do("resume", scene=before.id)
     assert p.face(PUBLIC) == before
 
 

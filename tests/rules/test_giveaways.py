@@ -1,0 +1,53 @@
+"""Particular ways in which a secret could slip out. tests/device/test_secrets.py hunts for others at random."""
+
+import pytest
+
+from tests.kit import Play, seat
+
+
+def test_a_line_meant_for_a_seat_is_withheld_if_it_names_someone_hidden():
+    play = Play("galactic-game")
+    play.do("use_tool", tool="equipment")
+    kira, fence = play.add("Kira", "party", sheet={"marks": 5}), play.add("Fence", "ally", hidden=True)
+    play.do("pay_coins", who=kira, amount=1, to=fence)
+    assert any("Fence" in line and "Kira" in line for line in play.log())
+    assert not any("Fence" in line for line in play.log(seat(kira)))
+
+
+def test_a_player_learns_of_being_surprised_only_when_the_fight_starts():
+    play = Play("esper-genesis")
+    kira = play.add("Kira", "party", stats={"wisdom": 10, "dexterity": 10})
+    lurker = play.add("Lurker", hidden=True, stats={"dexterity": 10, "wisdom": 10})
+    play.add("Guard", initiative=30, stats={"wisdom": 10})
+    before = play.view(seat(kira))
+    play.do("ambush", sneaking=[lurker], dice={f"check:{lurker}": [20]})
+    assert play.view(seat(kira)) == before
+    play.do("start")
+    assert [c.name for c in play.view(seat(kira)).combatants if c.surprised] == ["Kira"]
+
+
+def test_a_secret_condition_is_named_in_no_offer_or_refusal():
+    play = Play()
+    kira = play.add("Kira", "party", rank=1)
+    play.do("next", card="B1")
+    before = play.offers(kira, seat(kira))
+    play.do("add_condition", who=kira, name="Grappled", secret=True)
+    assert play.offers(kira, seat(kira)) == before
+    assert "grappled" in play.refused("move", who=kira).message
+    play.do("move", by=seat(kira), who=kira)
+
+
+@pytest.mark.parametrize(
+    ("system", "command"),
+    [
+        ("esper-genesis", lambda lurker: {"type": "area_effect", "targets": [lurker], "damage": "2d6"}),
+        ("galactic-adventures", lambda lurker: {"type": "revive", "target": lurker, "difficulty": 5, "force": True}),
+    ],
+)
+def test_a_roll_about_someone_hidden_leaves_the_open_dice_alone(system, command):
+    plain, secretive = Play(system), Play(system)
+    fields = command(secretive.add("Lurker", hidden=True, health=50))
+    secretive.do(fields.pop("type"), **fields)
+    for play in (plain, secretive):
+        play.do("roll", expression="d1000")
+    assert plain.log()[-1] == secretive.log()[-1]
