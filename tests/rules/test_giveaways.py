@@ -29,7 +29,7 @@ def test_a_player_learns_of_being_surprised_only_when_the_fight_starts():
 def test_a_secret_condition_is_named_in_no_offer_or_refusal():
     play = Play()
     kira = play.add("Kira", "party", rank=1)
-    play.do("next", card="B1")
+    play.do("next", card="BS")
     before = play.offers(kira, seat(kira))
     play.do("add_condition", who=kira, name="Grappled", secret=True)
     assert play.offers(kira, seat(kira)) == before
