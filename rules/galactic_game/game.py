@@ -21,8 +21,8 @@ from rules.d20.rests import LongRest as SharedLongRest
 from rules.d20.ruleset import Mark, Supply
 from rules.d20.sheet import STATS, listed_in, portions, rating
 from rules.galactic_game import health, mounts, spells, starters
+from rules.galactic_game.alarm import sound_alarm
 from rules.galactic_game.attacks import Attack
-from rules.galactic_game.characters import party
 from rules.galactic_game.characters import tool as characters
 from rules.galactic_game.characters.classes import CASTERS
 from rules.galactic_game.downtime import tool as downtime
@@ -111,7 +111,7 @@ class GalacticGame(D20Game):
     # Rolls and turns
 
     def start_fight(self, t: AnyTable, command: Start) -> None:
-        party.put_away(t)
+        sound_alarm(t)
         super().start_fight(t, command)
 
     def marks(self, look: AnyLook, c: Anyone) -> Iterable[Mark]:

@@ -7,7 +7,7 @@ from rules.d20.starters import added, character, creature, weapon
 
 def _life(class_name: str, hit_die: int, marks: int, **weights_lb: int) -> dict[str, Any]:
     """Three levels in a class, a purse and gear."""
-    gear = [{"name": name.replace("_", " "), "weight": str(weight)} for name, weight in weights_lb.items()]
+    gear = [{"name": name.replace("_", " "), "weight_lb": str(weight)} for name, weight in weights_lb.items()]
     classes = [{"name": class_name, "level": 3, "hit_die": hit_die}]
     return {"hit_dice": f"3d{hit_die}", "classes": classes, "marks": marks, "gear": gear}
 

@@ -1,5 +1,7 @@
 """A ship is entered and crewed, and its voyage ends in a ship fight."""
 
+from playwright.sync_api import expect
+
 MERIDIAN = ".panel:has(h2:text-is('Meridian'))"
 
 
@@ -61,3 +63,26 @@ def test_a_voyage_ends_in_a_ship_fight(room):
 
     gm.tap("End the ship fight")
     kira.sees("10/10", MERIDIAN).sees("49/60", MERIDIAN).lacks("Corsair crew", ".roster")
+
+
+def test_a_ship_fight_stays_on_the_first_screen_with_every_tool_in_use(room):
+    table = room(sample="galactic-game")
+    api, who = table.api, table.id("Kira Voss")
+    api.do("end", clear="foes")
+    for tool in ("starships", "exploration", "progress_tracks", "requests", "characters", "equipment", "downtime"):
+        api.do("use_tool", tool=tool)
+    api.do("start_progress_track", title="Plot a way out")
+    api.do("open_request", title="Safe passage", terms={"listener": "Ilse"})
+    api.do("award_milestone")
+    api.do("grant_downtime", days=2)
+    api.do("show_party_panel", panel="equipment")
+    sheet = {"hull": 40, "armor_class": 12, "mounts": [{"name": "Lance", "damage": "2d8"}]}
+    api.do("add_ship", name="Meridian", sheet=sheet)
+    api.do("add_ship", name="Corsair", sheet=sheet, side="foe", hired_bonus=0)
+    api.do("set_ship_post", post="gunner", who=who, by_skill=True)
+    api.do("set_initiative", who=who, initiative=30)
+    api.do("start_ship_fight")
+    for screen in (table.gm(), table.player("Kira Voss")):
+        screen.page.evaluate("scrollTo(0, 0)")
+        expect(screen.key("Fire Lance")).to_be_in_viewport(ratio=1)
+        screen.sees("Safe passage", ".panel").lacks("Downtime", ".panel")

@@ -65,9 +65,9 @@ def check_multiclass(t: AnyTable, c: Anyone, starting: str, new: str) -> None:
     t.need(*((c, ability) for facts in both for ability in facts.primary))
     for facts in both:
         met = [t.stat(c, ability) >= MULTICLASS_SCORE for ability in facts.primary]
-        wanted = (" or " if facts.either else " and ").join(ability.capitalize() for ability in facts.primary)
+        wanted = (" or " if facts.either_primary else " and ").join(ability.capitalize() for ability in facts.primary)
         message = f"A new class needs {MULTICLASS_SCORE} in {wanted}, for {facts.name}."
-        t.require(any(met) if facts.either else all(met), "GG-90", message)
+        t.require(any(met) if facts.either_primary else all(met), "GG-90", message)
 
 
 def take_up(t: AnyTable, c: Anyone, career: tuple[ClassLevels, ...]) -> Anyone:
@@ -80,7 +80,7 @@ def take_up(t: AnyTable, c: Anyone, career: tuple[ClassLevels, ...]) -> Anyone:
         had, facts = before.get(taken.name.casefold(), 0), known(t, taken.name)
         if facts and not had:
             _train(t, t.now(c), facts, starting=taken is career[0])
-        for step in facts.details.steps if facts else ():
+        for step in facts.details.levels if facts else ():
             if had < step.level <= taken.level:
                 add_features(t, c, step.features, f"{taken.name} {step.level}.")
     _spell_resources(t, t.now(c))
@@ -107,7 +107,7 @@ def _train(t: AnyTable, c: Anyone, facts: CharacterClass, *, starting: bool) -> 
 
 def _casting_table(look: AnyLook, name: str) -> list[ClassStep]:
     facts = known(look, name)
-    return [step for step in facts.details.steps if step.slots or step.points] if facts else []
+    return [step for step in facts.details.levels if step.slots or step.points] if facts else []
 
 
 def _spell_resources(t: AnyTable, c: Anyone) -> None:
@@ -146,12 +146,12 @@ class SaveCharacterClass(Command, frozen=True):
             raise Forbidden(f"{old[0].name} is entered already. Only the GM can change it.")
         if len(set(facts.primary)) not in (1, 2):
             raise Invalid("A class has one or two primary abilities.")
-        if len({step.level for step in facts.details.steps}) < len(facts.details.steps):
+        if len({step.level for step in facts.details.levels}) < len(facts.details.levels):
             raise Invalid("Give each level one row.")
         t.require(len(set(facts.saves)) == 2, "GG-13", "A class is trained in two saves.")
         both = listed_in(NEED_BOTH_PRIMARIES, facts.name)
         t.require(
-            not both or (len(set(facts.primary)) == 2 and not facts.either),
+            not both or (len(set(facts.primary)) == 2 and not facts.either_primary),
             "GG-90",
             f"A {facts.name} needs both of two primaries.",
         )

@@ -1,7 +1,4 @@
-"""A character in the making (GG-9): the choices so far, and their panel. The sheet is untouched until the end.
-
-Its offers name their commands by tag, because those commands, in `steps`, are built on this scene.
-"""
+"""A character in the making (GG-9): the choices so far, and their panel. The sheet is untouched until the end."""
 
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -12,10 +9,12 @@ from rules.core.look import AnyLook
 from rules.core.scenes import Scene, close_scene
 from rules.core.state import Anyone
 from rules.core.table import AnyTable
+from rules.core.turns import End
 from rules.core.values import Amount, Name, Value, Word, about, pick
 from rules.d20.sheet import ABILITIES, Ability, Size, Skills, Words
 from rules.galactic_game.characters.classes import SaveCharacterClass
 from rules.galactic_game.characters.facts import Languages
+from rules.galactic_game.offering import offer
 
 Method = Literal["array", "points", "rolled"]
 Adjustment = Annotated[int, Meta(ge=-10, le=10)]
@@ -105,22 +104,18 @@ class CharacterCreation(Scene, frozen=True, kw_only=True):
             rolled = f"Rolled {' '.join(map(str, self.rolls))}" * (step == "Scores" and bool(self.rolls))
             offers = self._offers(look, step, first=step == coming) if chosen or step == coming else ()
             rows.append(Row(step, chosen or rolled, "plain" if offers else "dim", offers))
-        finish = [self._form("Finish", "finish_character", main=True)] * (not coming)
-        abandon = [Offer("Abandon", {"type": "end", "scene": self.id})] * look.viewer.gm
+        finish = [offer("Finish", "finish_character", form=True, main=True, who=self.who)] * (not coming)
+        abandon = [End.offer("Abandon", scene=self.id)] * look.viewer.gm
         return Face((*blocks, ListBlock("", tuple(rows))), "", (*finish, *abandon))
 
-    def _form(self, label: str, tag: str, *, main: bool, **given: Any) -> Offer:
-        return Offer(label, {"type": tag, "who": self.who, **given}, form=True, main=main)
-
     def _offers(self, look: AnyLook, step: str, *, first: bool) -> tuple[Offer, ...]:
+        how: Any = {"who": self.who, "main": first}
         if step == "Scores":
             methods = [method for method in METHODS if (method == "rolled") == bool(self.rolls)]
-            place = [self._form(METHODS[x], "place_ability_scores", method=x, main=first) for x in methods]
-            roll = Offer("Roll 4d6", {"type": "roll_ability_scores", "who": self.who}, main=first)
-            return (*place, *[roll] * (not self.rolls))
-        choose = self._form(
-            f"Choose {step.lower()}" if first else "Change", f"choose_starting_{step.lower()}", main=first
-        )
+            place = [offer(METHODS[x], "place_ability_scores", form=True, method=x, **how) for x in methods]
+            return (*place, *[offer("Roll 4d6", "roll_ability_scores", **how)] * (not self.rolls))
+        label = f"Choose {step.lower()}" if first else "Change"
+        choose = offer(label, f"choose_starting_{step.lower()}", form=True, **how)
         if step != "Class" or not first:
             return (choose,)
         any_yet = bool(look.options.characters.classes)

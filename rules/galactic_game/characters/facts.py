@@ -30,14 +30,14 @@ class ClassDetails(Value, frozen=True, kw_only=True):
     skills: Annotated[Skills, about("Skill list", "Empty allows any.")] = ()
     training: Annotated[Words, about("Weapons and armor", "By name, or light, medium, heavy, shield.")] = ()
     tools: Words = ()
-    steps: Annotated[tuple[ClassStep, ...], Meta(max_length=MAX_LEVEL), about("What each level gives")] = ()
+    levels: Annotated[tuple[ClassStep, ...], Meta(max_length=MAX_LEVEL), about("What each level gives")] = ()
 
 
 class CharacterClass(Value, frozen=True, kw_only=True):
     name: Name
     hit_die: HitDie
     primary: Annotated[Abilities, about("Primary abilities")]
-    either: Annotated[bool, about("Either primary will do", "Otherwise a new class needs both.")] = False
+    either_primary: Annotated[bool, about("Either primary will do", "Otherwise a new class needs both.")] = False
     saves: Annotated[Abilities, about("Trained saves")]
     skill_count: Annotated[int, Meta(ge=0, le=21), about("Skills to pick")]
     details: Annotated[ClassDetails, about("Skill list, training and levels")] = ClassDetails()

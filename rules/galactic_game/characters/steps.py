@@ -79,6 +79,12 @@ class CreationStep(Command, frozen=True, kw_only=True):
     by_seat: ClassVar[bool] = True
     step: ClassVar[str]
 
+    @classmethod
+    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
+        """A step that is done again opens with what was chosen."""
+        so_far = as_draft(_scene(look, draft.get("who", "")))
+        return {name: so_far[name] for name in cls.__struct_fields__ if so_far.get(name) not in (None, "")}
+
     def chosen(self, t: AnyTable, scene: CharacterCreation) -> dict[str, Any]:
         """The scene's fields that change."""
         raise NotImplementedError
@@ -100,10 +106,6 @@ class ChooseStartingAncestry(CreationStep, frozen=True, kw_only=True):
 
     step: ClassVar[str] = "Ancestry"
 
-    @classmethod
-    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
-        return as_draft(_scene(look, draft.get("who", "")))
-
     def chosen(self, t: AnyTable, scene: CharacterCreation) -> dict[str, Any]:
         t.require(self.ancestry.plus_two != self.ancestry.plus_one, "GG-9", "The +2 and +1 go on different scores.")
         return {"ancestry": replace(self.ancestry, name=labels.tidy(self.ancestry.name)), "skills": None}
@@ -115,10 +117,6 @@ class ChooseStartingOrigin(CreationStep, frozen=True, kw_only=True):
     origin: Origin
 
     step: ClassVar[str] = "Origin"
-
-    @classmethod
-    def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
-        return as_draft(_scene(look, draft.get("who", "")))
 
     def chosen(self, t: AnyTable, scene: CharacterCreation) -> dict[str, Any]:
         origin = replace(self.origin, name=labels.tidy(self.origin.name))

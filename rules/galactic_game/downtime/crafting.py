@@ -111,7 +111,7 @@ class FitAugment(Command, frozen=True, kw_only=True):
     patient: Who
     augment: Name
     hours: Annotated[Hours | None, about("Surgery hours", "A Cybersmith takes one a slot instead.")] = None
-    slots: Hours = 1
+    slots: Annotated[int, Meta(ge=1, le=1_000)] = 1
     clinic: Annotated[bool, about("In a clinic")] = False
 
     def run(self, t: AnyTable) -> None:
@@ -123,6 +123,7 @@ class FitAugment(Command, frozen=True, kw_only=True):
             engineer or self.clinic, "GG-98", f"Outside a clinic this takes an Engineer, and {c.name} is not one."
         )
         t.require(not t.focused(Fight), "GG-98", "Nobody operates in a fight.")
+        t.require(c.status == "up", "GG-98", f"{c.name} is in no state to operate.")
         hours = self.slots if cybersmith else self.hours
         if hours is None:
             raise Invalid("Give the augment's surgery hours.")

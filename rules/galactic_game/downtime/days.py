@@ -1,6 +1,6 @@
 """Earning and spending downtime days (GG-94)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -46,11 +46,11 @@ def _grant(t: AnyTable, resting: Sequence[Anyone], days: int, *, passengers: boo
         party.show(t, "downtime")
 
 
-def credit_passengers(t: AnyTable, is_passenger: Callable[[Anyone], bool], travel_days: int) -> None:
-    """A voyage has ended."""
-    riders = [c for c in party.members(t) if c.active and not c.hidden and is_passenger(c)]
-    if riders and travel_days >= TRAVEL_DAYS_PER_DAY and "downtime" in t.state.tools:
-        _grant(t, riders, travel_days, passengers=True)
+def credit_passengers(t: AnyTable, travel_days: Mapping[str, int]) -> None:
+    """A voyage has ended. `travel_days` are those of it that each spent at no post."""
+    riders = [c for c in party.members(t) if not c.hidden and travel_days.get(c.id, 0) >= TRAVEL_DAYS_PER_DAY]
+    for days in sorted({travel_days[c.id] for c in riders}) if "downtime" in t.state.tools else ():
+        _grant(t, [c for c in riders if travel_days[c.id] == days], days, passengers=True)
 
 
 class GrantDowntime(Command, frozen=True, kw_only=True):

@@ -40,8 +40,8 @@ class ToolCheck(Value, frozen=True, kw_only=True):
 class DowntimeProject(Tracker, frozen=True, kw_only=True):
     who: str  # whose it is: they make any check, and get what is made
     aboard: bool = False
-    paid: int = 0  # in bronze, as is `owing`
-    owing: int = 0
+    paid_bronze: int = 0
+    owing_bronze: int = 0
     item: Item | None = None
     repair: bool = False
     check: ToolCheck = ToolCheck()
@@ -67,7 +67,7 @@ class DowntimeProject(Tracker, frozen=True, kw_only=True):
 
     def note(self, look: AnyLook, gauge: int) -> str:
         check = f"ends with a DC {self.dc} check" * (self.dc is not None)
-        parts = (f"{money(self.paid)} paid" * bool(self.paid), check, "can be done aboard" * self.aboard)
+        parts = (f"{money(self.paid_bronze)} paid" * bool(self.paid_bronze), check, "can be done aboard" * self.aboard)
         return ", ".join(filter(None, parts))
 
     def face(self, look: AnyLook) -> Face:
@@ -82,7 +82,8 @@ class DowntimeProject(Tracker, frozen=True, kw_only=True):
         blocks: list[AnyBlock] = [replace(meter, offers=())]
         if look.focused(Fight):
             return Face(tuple(blocks), caption)
-        rows = [Row("Materials lost", money(self.owing), "bad")] * bool(self.owing) + list(self._workers(look))
+        rows = [Row("Materials lost", money(self.owing_bronze), "bad")] * bool(self.owing_bronze)
+        rows += self._workers(look)
         if rows:
             blocks.append(ListBlock("", tuple(rows)))
         if not look.viewer.gm:
@@ -105,11 +106,11 @@ class DowntimeProject(Tracker, frozen=True, kw_only=True):
             if not have and look.viewer.gm and c.id != self.who:
                 continue
             offers: list[Offer] = []
-            if self.owing:
-                offers.append(ReplaceProjectMaterials.offer(f"Pay {money(self.owing)}", main=True, **who))
+            if self.owing_bronze:
+                offers.append(ReplaceSpoiledMaterials.offer(f"Pay {money(self.owing_bronze)}", main=True, **who))
             elif most := min(have, self.days_left):
                 for count in sorted({1, most}):
-                    offers.append(WorkOnProject.offer(f"Work {count}", days=count, main=count == most, **who))
+                    offers.append(WorkOnDowntimeProject.offer(f"Work {count}", days=count, main=count == most, **who))
             words = plural(have, "day") if have else "No days to spend"
             yield Row(c.name, words, "plain" if have else "dim", tuple(offers))
 
@@ -119,7 +120,7 @@ def begin(t: AnyTable, c: Anyone, title: str, length: int, cost: int, working: s
     gear.spend(t, c, cost)
     secret, gauges = party.in_secret(t, c), (Gauge("Days worked", length, tone="good"),)
     project = DowntimeProject(
-        id=t.new_id(secret), title=title, secret=secret, gauges=gauges, who=c.id, paid=cost, **fields
+        id=t.new_id(secret), title=title, secret=secret, gauges=gauges, who=c.id, paid_bronze=cost, **fields
     )
     party.bring_forward(t, trackers.start(t, project))
     party.tell(t, c, f" begins a project: {title}, {plural(length, 'day')}, {money(cost)}{working}.")
@@ -149,7 +150,7 @@ def _unfinished(look: AnyLook, scene_id: str) -> DowntimeProject:
     return project
 
 
-class WorkOnProject(Command, frozen=True, kw_only=True):
+class WorkOnDowntimeProject(Command, frozen=True, kw_only=True):
     """Puts downtime days into a project, your own or another's. Days that it does not need are kept."""
 
     who: Who
@@ -164,14 +165,15 @@ class WorkOnProject(Command, frozen=True, kw_only=True):
             raise Refusal(f"{project.title} needs no more days, only finishing.")
         t.require(not t.focused(Fight), "GG-94", "Nobody works on a project in a fight.")
         t.require(c.status == "up", "GG-94", f"{c.name} is in no state to work.")
-        t.require(not project.owing, "GG-96", f"The lost materials, {money(project.owing)}, must be replaced first.")
+        lost = project.owing_bronze
+        t.require(not lost, "GG-96", f"The lost materials, {money(lost)}, must be replaced first.")
         count = min(self.days, project.days_left)
         days.spend(t, c, count, aboard=project.aboard)
         t.say(c, f" works {plural(count, 'day')} on {project.title}.", secret=project.secret, lead=True)
         trackers.mark(t, project, 0, count)
 
 
-class ReplaceProjectMaterials(Command, frozen=True, kw_only=True):
+class ReplaceSpoiledMaterials(Command, frozen=True, kw_only=True):
     """Pays for what a natural 1 spoiled."""
 
     who: Who
@@ -181,11 +183,11 @@ class ReplaceProjectMaterials(Command, frozen=True, kw_only=True):
 
     def run(self, t: AnyTable) -> None:
         c, project = t.find(self.who), _unfinished(t, self.scene)
-        if not project.owing:
+        if not project.owing_bronze:
             raise Refusal(f"{project.title} lacks no materials.")
-        gear.spend(t, c, project.owing)
-        t.update_scene(project, owing=0, paid=project.paid + project.owing)
-        t.say(c, f" pays {money(project.owing)} for new materials for {project.title}.", secret=project.secret)
+        gear.spend(t, c, project.owing_bronze)
+        t.update_scene(project, owing_bronze=0, paid_bronze=project.paid_bronze + project.owing_bronze)
+        t.say(c, f" pays {money(project.owing_bronze)} for new materials for {project.title}.", secret=project.secret)
 
 
 class FinishDowntimeProject(Command, frozen=True):
@@ -216,8 +218,8 @@ class FinishDowntimeProject(Command, frozen=True):
 
 def _set_back(t: AnyTable, project: DowntimeProject, *, spoiled: bool) -> None:
     gauge = project.gauges[0]
-    extra, lost = ceil(gauge.maximum * SETBACK), int(project.paid * SETBACK) * spoiled
-    t.update_scene(project, gauges=(replace(gauge, maximum=gauge.maximum + extra),), owing=lost)
+    extra, lost = ceil(gauge.maximum * SETBACK), int(project.paid_bronze * SETBACK) * spoiled
+    t.update_scene(project, gauges=(replace(gauge, maximum=gauge.maximum + extra),), owing_bronze=lost)
     losses = f", and {money(lost)} of materials are lost" * bool(lost)
     t.say(f"{project.title} needs {plural(extra, 'more day')}{losses}.", secret=project.secret)
 
@@ -239,7 +241,7 @@ class EditDowntimeProject(Command, frozen=True, kw_only=True):
     who: Annotated[Who, about("Whose it is")] | UnsetType = UNSET
     days: Annotated[Positive, about("Days in all")] | UnsetType = UNSET
     dc: Annotated[Number | None, about("DC of the last check", "Empty for none.")] | UnsetType = UNSET
-    owing: Annotated[Amount, about("Materials to replace (bronze)")] | UnsetType = UNSET
+    owing_bronze: Annotated[Amount, about("Materials to replace (bronze)")] | UnsetType = UNSET
     aboard: Aboard | UnsetType = UNSET
 
     patch: ClassVar[bool] = True
@@ -262,7 +264,7 @@ class EditDowntimeProject(Command, frozen=True, kw_only=True):
         t.say(f"{project.title} is adjusted.", secret=project.secret)
 
 
-_EDITED = ("title", "who", "dc", "owing", "aboard")
+_EDITED = ("title", "who", "dc", "owing_bronze", "aboard")
 
 
 class ClearDowntimeProject(Command, frozen=True):

@@ -11,7 +11,7 @@ from rules.core.table import AnyTable
 from rules.core.values import MAX_NUMBER, THE_GM, Amount, Name, Value, Word, about, pick
 from rules.galactic_game.equipment.items import LADDER_MARKS, TIERS, Tier
 
-CHECKED_RARITIES = ("rare", "epic", "legendary", "artifact")
+CHECKED_RARITIES = ("rare", "epic", "legendary")
 NUMERALS = {tier: name.split()[0] for tier, name in TIERS.items()}
 ENTRIES = {
     **{f"tier_{tier}_daily": f"Tier {numeral}: marks a day" for tier, numeral in NUMERALS.items()},

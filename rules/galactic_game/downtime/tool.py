@@ -20,7 +20,7 @@ from rules.galactic_game.downtime.days import GrantDowntime
 from rules.galactic_game.equipment import gear
 from rules.galactic_game.equipment.items import Item, Qualities, money
 
-_CRAFT_FIELDS = ("name", "price", "coin", "tier", "equipped", "aboard", "count", "weight", "qualities")
+_CRAFT_FIELDS = ("name", "price", "coin", "tier", "equipped", "aboard", "count", "weight_lb", "qualities")
 
 
 class PartyDowntime(party.PartyPanel, frozen=True, kw_only=True):
@@ -33,7 +33,8 @@ class PartyDowntime(party.PartyPanel, frozen=True, kw_only=True):
         )
 
     def detail(self, look: AnyLook, c: Anyone) -> Iterator[AnyBlock]:
-        start = Row("Start something", f"{money(gear.purse(c))} to spend", offers=tuple(_starting(c)))
+        purse = [gear.purse_form(c)] * ("equipment" not in look.state.tools)
+        start = Row("Start something", f"{money(gear.purse(c))} to spend", offers=(*_starting(c), *purse))
         mending = {
             x.item.title
             for x in look.scenes(projects.DowntimeProject)
@@ -84,10 +85,10 @@ def choices(source: str) -> list[Choice]:
 TOOL = Tool(
     "downtime",
     "Downtime",
-    "Free days, and the crafting, repairs and projects that they go into. Purses are under Equipment.",
+    "Free days, and the crafting, repairs and projects that they go into. What is made goes under Equipment.",
     (
         *(party.ShowPartyPanel, GrantDowntime, StartCraftingProject, FitAugment, projects.StartDowntimeProject),
-        *(projects.WorkOnProject, projects.ReplaceProjectMaterials, projects.FinishDowntimeProject),
+        *(projects.WorkOnDowntimeProject, projects.ReplaceSpoiledMaterials, projects.FinishDowntimeProject),
         *(projects.EditDowntimeProject, projects.ClearDowntimeProject),
         *TRACKER_COMMANDS,
     ),

@@ -6,9 +6,11 @@ from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
 
+from rules.core.blocks import Offer
 from rules.core.command import Command
 from rules.core.look import AnyLook
 from rules.core.refusals import Refusal
+from rules.core.roster import Edit
 from rules.core.state import Anyone
 from rules.core.table import AnyTable
 from rules.core.values import Line, Who, about, pick
@@ -16,7 +18,7 @@ from rules.d20 import effects, numbers
 from rules.d20.ruleset import Mark
 from rules.d20.sheet import Armor
 from rules.galactic_game.characters.party import tell, write
-from rules.galactic_game.equipment.items import Item, coins, in_bronze, money
+from rules.galactic_game.equipment.items import BRONZE_IN, Item, coins, in_bronze, money
 
 LB_PER_STRENGTH = 15
 MAX_ATTUNED = 3
@@ -25,7 +27,11 @@ Held = Annotated[Line, about("Item"), pick("gear")]
 
 
 def purse(c: Anyone) -> int:
-    return sum(in_bronze(getattr(c.sheet, coin), coin) for coin in ("marks", "silver", "bronze"))
+    return sum(in_bronze(getattr(c.sheet, coin), coin) for coin in BRONZE_IN)
+
+
+def purse_form(c: Anyone) -> Offer:
+    return Edit.form("Edit purse", who=c.id, fields=tuple(f"sheet.{coin}" for coin in BRONZE_IN))
 
 
 def earn(t: AnyTable, c: Anyone, bronze: int) -> Anyone:

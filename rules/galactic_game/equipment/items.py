@@ -53,7 +53,7 @@ class Qualities(Value, frozen=True, kw_only=True):
 class Item(Qualities, frozen=True, kw_only=True):
     name: Name
     count: Count = 1
-    weight: Weight = ""
+    weight_lb: Weight = ""
     price: Price = None
     coin: Coin = "marks"
     tier: ItemTier = None
@@ -62,8 +62,8 @@ class Item(Qualities, frozen=True, kw_only=True):
     broken: bool = False
 
     def __post_init__(self) -> None:
-        if not re.fullmatch(r"[0-9]{0,6}(\.[0-9]{1,3})?", self.weight):
-            raise ValueError(f"A weight is a number of pounds, such as 3 or 0.25, not “{self.weight}”")
+        if not re.fullmatch(r"[0-9]{0,6}(\.[0-9]{1,3})?", self.weight_lb):
+            raise ValueError(f"A weight is a number of pounds, such as 3 or 0.25, not “{self.weight_lb}”")
 
     @property
     def title(self) -> str:
@@ -75,7 +75,7 @@ class Item(Qualities, frozen=True, kw_only=True):
 
     @property
     def carried_lb(self) -> Decimal:
-        return Decimal(self.weight or 0) * self.count * (not self.stowed)
+        return Decimal(self.weight_lb or 0) * self.count * (not self.stowed)
 
     @property
     def grade(self) -> str:

@@ -21,10 +21,8 @@ _BURDENS: dict[str, tuple[str, Tone]] = {
     "encumbered": ("Encumbered: speed 5 ft, and disadvantage with Strength, Dexterity and Constitution", "warn"),
     "overloaded": ("Overloaded: cannot move", "bad"),
 }
-_EDITED = tuple(
-    f"changes.{name}"
-    for name in ("stowed", "broken", "name", "count", "weight", "price", "coin", "tier", *Qualities.__struct_fields__)
-)
+_BASICS = ("stowed", "broken", "name", "count", "weight_lb", "price", "coin", "tier")
+_EDITED = tuple(f"changes.{name}" for name in (*_BASICS, *Qualities.__struct_fields__))
 
 
 class PartyEquipment(party.PartyPanel, frozen=True, kw_only=True):
@@ -83,7 +81,7 @@ def _dealing(c: Anyone) -> Iterator[Offer]:
     yield trade.BuyGear.form("Buy", who=c.id)
     yield trade.PayCoins.form("Pay", who=c.id)
     yield trade.ReceiveCoins.form("Receive", who=c.id)
-    yield trade.FindGear.form("Found", who=c.id)
+    yield trade.AddGear.form("Found", who=c.id)
 
 
 def _offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
@@ -92,7 +90,7 @@ def _offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
         yield from _dealing(c)
         if c.sheet.gear:
             yield PartWithGear.form("Use up or part with", who=c.id)
-        yield Edit.form("Edit purse", who=c.id, fields=("sheet.marks", "sheet.silver", "sheet.bronze"))
+        yield gear.purse_form(c)
     elif look.viewer.gm:
         yield trade.ShareCoins.form("Share out coins")
 
@@ -113,7 +111,7 @@ TOOL = Tool(
     "Equipment",
     "Purses, prices, what each can carry, and attunement.",
     (
-        *(party.ShowPartyPanel, trade.BuyGear, trade.FindGear, PartWithGear, EditGear, AttuneGear, gear.FinishAttuning),
+        *(party.ShowPartyPanel, trade.BuyGear, trade.AddGear, PartWithGear, EditGear, AttuneGear, gear.FinishAttuning),
         *(trade.PayCoins, trade.ReceiveCoins, trade.ShareCoins),
     ),
     (PartyEquipment,),

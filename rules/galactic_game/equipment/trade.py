@@ -43,14 +43,14 @@ class Goods(Command, frozen=True, kw_only=True):
     price: Price = None
     coin: Coin = "marks"
     count: Count = 1
-    weight: Weight = ""
+    weight_lb: Weight = ""
     qualities: Annotated[Qualities, about("Enhancement, rarity and more")] = Qualities()
     tier: ItemTier = None
 
     by_seat: ClassVar[bool] = True
 
     def described(self, t: AnyTable) -> Item:
-        basics = {name: getattr(self, name) for name in ("price", "coin", "count", "weight", "tier")}
+        basics = {name: getattr(self, name) for name in ("price", "coin", "count", "weight_lb", "tier")}
         return _checked(t, asdict(self.qualities) | basics | {"name": self.name})
 
     def priced(self, t: AnyTable, item: Item) -> tuple[int, str]:
@@ -89,7 +89,7 @@ class BuyGear(Goods, frozen=True, kw_only=True):
         return facts + [Fact("Load", burden, "bad") for burden in [gear.burden(t.now(c))] if burden]
 
 
-class FindGear(Goods, frozen=True, kw_only=True):
+class AddGear(Goods, frozen=True, kw_only=True):
     """Adds something without paying. Its price matters only for a repair."""
 
     def run(self, t: AnyTable) -> None:

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from rules.core import labels, odds
 from rules.core.blocks import Fact, Offer, ResultBlock
 from rules.core.clock import DAY_S
-from rules.core.command import Choice, Command
 from rules.core.look import AnyLook
 from rules.core.patches import given, partial, patched
 from rules.core.refusals import Invalid, Refusal
@@ -21,14 +20,12 @@ from rules.core.table import AnyTable
 from rules.core.values import Line, Name, Word, about, pick
 from rules.d20 import budget, numbers, rolls
 from rules.d20.checks import Swap
-from rules.d20.numbers import Trial
 from rules.d20.rolls import Attempt, Edge, Result, edge
+from rules.galactic_game import skills
 from rules.galactic_game.exploration import trying
 from rules.galactic_game.exploration.request import Failure, SocialRequest, Terms
 
 MAX_LEVERAGE = 20
-APPROACHES = ("Persuasion", "Deception", "Intimidation")
-_USUAL = dict.fromkeys(APPROACHES, "charisma") | {"Insight": "wisdom"}  # should the table's skills lack them
 
 Wish = Annotated[Name, about("What is asked for")]
 
@@ -38,24 +35,11 @@ else:
     TermChanges = partial(Terms)
 
 
-def _trial(look: AnyLook, name: str, ability: str | None = None) -> Trial:
-    listed = any(each.name.casefold() == name.casefold() for each in look.options.skills)
-    return numbers.trial_named(look, name, ability or (None if listed else _USUAL.get(name.capitalize())))
-
-
-def _choices(look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
-    if source == "listeners":
-        return [Choice(c.name, c.name) for c in look.everyone if c.side != "party" and c.active and not c.hidden]
-    if source == "approaches":
-        return [Choice(each, each) for each in APPROACHES]
-    return trying.choices(look, source, draft)
-
-
 def _addressed(look: AnyLook, request: SocialRequest) -> SocialRequest:
     """A name that someone in sight bears means them, so that their sheet serves in a contest."""
     name = labels.tidy(request.terms.listener)
     c = next((c for c in look.everyone if not c.hidden and c.name.casefold() == name.casefold()), None)
-    return replace(request, listener=c.id if c else "", terms=replace(request.terms, listener=c.name if c else name))
+    return replace(request, listener_id=c.id if c else "", terms=replace(request.terms, listener=c.name if c else name))
 
 
 def _check_bound(t: AnyTable, request: SocialRequest) -> None:
@@ -67,7 +51,7 @@ def _check_bound(t: AnyTable, request: SocialRequest) -> None:
 def _check_terms(t: AnyTable, request: SocialRequest) -> None:
     terms = request.terms
     _check_bound(t, request)
-    _trial(t, terms.resists_with)
+    skills.trial(t, terms.resists_with)
     if terms.opposition != "none" and terms.bonus is None and not request.hearer(t):
         raise _no_bonus(request)
 
@@ -83,15 +67,11 @@ def _summary(request: SocialRequest) -> str:
     return f"{request.title}, asked of {terms.listener} ({terms.attitude}): {standing}."
 
 
-class OpenRequest(Command, frozen=True):
+class OpenRequest(trying.Picking, frozen=True):
     """Someone is asked for something. Sort it, and state the stakes before anyone rolls."""
 
     title: Wish
     terms: Terms
-
-    @classmethod
-    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
-        return _choices(look, source, draft)
 
     def run(self, t: AnyTable) -> None:
         request = _addressed(t, SocialRequest(id=t.new_id(), title=labels.tidy(self.title), terms=self.terms))
@@ -100,12 +80,8 @@ class OpenRequest(Command, frozen=True):
         t.say(_summary(request), f" Stakes: {self.terms.stakes}" * bool(self.terms.stakes))
 
 
-class OnRequest(Command, frozen=True, kw_only=True):
+class OnRequest(trying.Picking, frozen=True, kw_only=True):
     scene: Annotated[Word, about("Request", "Its id. By default the latest.")] = ""
-
-    @classmethod
-    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
-        return _choices(look, source, draft)
 
     def request(self, look: AnyLook) -> SocialRequest:
         return look.scene(SocialRequest, self.scene)
@@ -136,21 +112,21 @@ class EditRequest(OnRequest, frozen=True, kw_only=True):
         changes = {} if self.terms is UNSET else given(self.terms)
         another = labels.tidy(changes.get("listener", old.terms.listener)).casefold() != old.terms.listener.casefold()
         if another:
-            new = replace(new, terms=replace(new.terms, opposition="none", bonus=None, most=""))
+            new = replace(new, terms=replace(new.terms, opposition="none", bonus=None, most_granted=""))
         if self.terms is not UNSET:
             new = replace(new, terms=patched(new.terms, self.terms))
         new = _addressed(t, new) if "listener" in changes else new
         title = old.title if self.title is UNSET else labels.tidy(self.title)
         result = None if another or new.terms.answer != old.terms.answer else old.result
-        new = t.update_scene(old, title=title, terms=new.terms, listener=new.listener, result=result)
+        new = t.update_scene(old, title=title, terms=new.terms, listener_id=new.listener_id, result=result)
         _check_terms(t, new)
-        unseen = title == old.title and set(changes) <= {"most", "bonus"}
+        unseen = title == old.title and set(changes) <= {"most_granted", "bonus"}
         t.say(_summary(new), f" Stakes: {new.terms.stakes}" * bool(changes.get("stakes")), secret=unseen)
         if another:
             _reopen(t, new)
 
 
-class SetLeverage(OnRequest, frozen=True, kw_only=True):
+class SetRequestLeverage(OnRequest, frozen=True, kw_only=True):
     """Each distinct piece takes 5 off the DC, or adds 5 in a contest. Two count at most."""
 
     leverage: Annotated[Name, about("Leverage", "A debt, a bribe, a secret, a threat.")]
@@ -171,13 +147,13 @@ class SetLeverage(OnRequest, frozen=True, kw_only=True):
             _reopen(t, request)
 
 
-class ImproveOffer(OnRequest, frozen=True, kw_only=True):
+class ImproveRequestOffer(OnRequest, frozen=True, kw_only=True):
     """A better offer allows another try at a request that has failed."""
 
-    offer_made: Annotated[Line, about("The offer", "Leave it empty to tell it aloud.")] = ""
+    note: Annotated[Line, about("The offer", "Leave it empty to tell it aloud.")] = ""
 
     def run(self, t: AnyTable) -> None:
-        request, offer = self.request(t), self.offer_made.strip()
+        request, offer = self.request(t), self.note.strip()
         if not request.wait_s(t):
             raise Refusal("No failure stands in the way of that request.")
         t.say(f"A better offer to {request.terms.listener}{f': {offer}' * bool(offer)}.")
@@ -188,7 +164,7 @@ class MakeRequest(OnRequest, frozen=True, kw_only=True):
     """The roll for an uncertain request. In a fight it is the Influence action."""
 
     who: trying.Member
-    skill: Annotated[Name, about("Approach", "Or any other skill that fits."), pick("approaches", free=True)] = (
+    test: Annotated[Name, about("Approach", "Or any other skill that fits."), pick("approaches", free=True)] = (
         "Persuasion"
     )
     helper: Annotated[Word | None, about("Helped by", "Help gives advantage."), pick("companions")] = None
@@ -197,23 +173,23 @@ class MakeRequest(OnRequest, frozen=True, kw_only=True):
 
     @classmethod
     def allows(cls, look: AnyLook, draft: Draft) -> bool:
-        return bool(look.viewer.seats) and draft.get("who") in (None, *look.viewer.seats)
+        return trying.for_own_seat(look, draft)
 
     def _sides(self, t: AnyTable, request: SocialRequest) -> tuple[Attempt, Attempt | None]:
         """The asker's roll and, in a contest, the listener's."""
-        c, trial, terms = trying.at_hand(t, self.who), _trial(t, self.skill, self.ability), request.terms
-        if c.id == request.listener:
+        c, trial, terms = trying.at_hand(t, self.who), skills.trial(t, self.test, self.ability), request.terms
+        if c.id == request.listener_id:
             raise Invalid("A request is made of someone else.")
         edges = edge(self.edge)
         if self.helper:
             helper = trying.at_hand(t, self.helper)
-            if helper.id in (c.id, request.listener) or (helper.side == "foe") != (c.side == "foe"):
+            if helper.id in (c.id, request.listener_id) or (helper.side == "foe") != (c.side == "foe"):
                 raise Invalid("Help comes from a companion. (GG-21)")
             edges += edge("advantage", f"{helper.name}'s help")
         suspected = terms.opposition == "suspicious" and trial.skill.casefold() == "deception"
         if not (suspected or terms.opposition == "active"):
             return rolls.attempt(t, c, trial, edges), None
-        against, hearer = _trial(t, "Insight" if suspected else terms.resists_with), request.hearer(t)
+        against, hearer = skills.trial(t, "Insight" if suspected else terms.resists_with), request.hearer(t)
         if hearer:
             t.need(*numbers.bonus_needs(t, c, trial), *numbers.bonus_needs(t, hearer, against))
             resisting = rolls.attempt(t, hearer, against)
@@ -287,8 +263,8 @@ def _settle(t: AnyTable, request: SocialRequest, result: Result, *, won: bool) -
         return
     verdict = "Granted"
     if result.natural == 20:  # GG-22
-        verdict = f"Granted, and more: {terms.most}" if terms.most else "Granted to the utmost"
-        t.say(f"A natural 20: {terms.listener} grants the most they ever would. {terms.most}".rstrip())
+        verdict = f"Granted, and more: {terms.most_granted}" if terms.most_granted else "Granted to the utmost"
+        t.say(f"A natural 20: {terms.listener} grants the most they ever would. {terms.most_granted}".rstrip())
     else:
         t.say(f"{terms.listener} grants it.")
     granted = replace(terms, answer="granted")
@@ -297,7 +273,7 @@ def _settle(t: AnyTable, request: SocialRequest, result: Result, *, won: bool) -
 
 def offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
     if c is None and look.viewer.gm:
-        fields = ("title", *(f"terms.{name}" for name in ("listener", "attitude", "answer", "stakes", "most")))
+        fields = ("title", *(f"terms.{name}" for name in ("listener", "attitude", "answer", "stakes", "most_granted")))
         yield OpenRequest.form("New request", fields=fields)
     elif c in trying.party(look):
         for request in look.scenes(SocialRequest):

@@ -1,7 +1,4 @@
-"""A request as a panel (GG-19 to GG-22): who is asked for what, the leverage, and how it stands.
-
-Its offers name their commands by tag, because those commands, in `asking`, are built on this scene.
-"""
+"""A request as a panel (GG-19 to GG-22): who is asked for what, the leverage, and how it stands."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Literal
@@ -15,6 +12,7 @@ from rules.core.table import AnyTable
 from rules.core.turns import End
 from rules.core.values import Line, Name, Number, Value, about, pick
 from rules.galactic_game.exploration import trying
+from rules.galactic_game.offering import offer
 
 DCS = {"friendly": 10, "indifferent": 15, "hostile": 20}
 PER_LEVERAGE = 5
@@ -28,7 +26,7 @@ class Terms(Value, frozen=True, kw_only=True):
         Literal["uncertain", "granted", "refused"], about("The answer is", "Only an uncertain one is rolled.")
     ] = "uncertain"
     stakes: Annotated[Line, about("Stakes", "Everyone reads them. Leave it empty to state them aloud.")] = ""
-    most: Annotated[Line, about("The most they would grant", "Secret, until a natural 20 wins it.")] = ""
+    most_granted: Annotated[Line, about("The most they would grant", "Secret, until a natural 20 wins it.")] = ""
     opposition: Annotated[
         Literal["none", "suspicious", "active"],
         about("Opposition", "Active opposition is a contest. The suspicious contest only Deception, with Insight."),
@@ -44,7 +42,7 @@ class Failure(Value, frozen=True):
 
 class SocialRequest(Scene, frozen=True, kw_only=True):
     terms: Terms
-    listener: str = ""  # their id, if they were at the table
+    listener_id: str = ""  # if they were at the table
     leverage: tuple[str, ...] = ()
     failure: Failure | None = None
     result: ResultBlock | None = None  # of the latest roll, until anything changes
@@ -62,7 +60,7 @@ class SocialRequest(Scene, frozen=True, kw_only=True):
         return DCS[self.terms.attitude] - self.weight
 
     def hearer(self, look: AnyLook) -> Anyone | None:
-        return next((c for c in look.everyone if c.id == self.listener and not c.hidden), None)
+        return next((c for c in look.everyone if c.id == self.listener_id and not c.hidden), None)
 
     def wait_s(self, look: AnyLook) -> int:
         """How long a failure still bars another try."""
@@ -99,25 +97,22 @@ class SocialRequest(Scene, frozen=True, kw_only=True):
             yield Row("Suspicious", "Deception is a contest with Insight", "warn")
         if undecided and terms.opposition == "active":
             yield Row("Resists with", terms.resists_with, "warn")
-        if undecided and terms.most and look.viewer.gm:
-            yield Row("Secret: on a natural 20", terms.most, "dim")
+        if undecided and terms.most_granted and look.viewer.gm:
+            yield Row("Secret: on a natural 20", terms.most_granted, "dim")
         if undecided and (wait_s := self.wait_s(look)):
             yield Row("To ask again", f"New leverage, a better offer, someone else, or wait {span(wait_s)}", "warn")
 
     def _pieces(self, look: AnyLook) -> Iterator[Row]:
         worth = f"+{PER_LEVERAGE}" if self.terms.opposition == "active" else f"−{PER_LEVERAGE} DC"
         for at, piece in enumerate(self.leverage):
-            drop = (self._offer("Drop", "set_leverage", leverage=piece, held=False),) * look.viewer.gm
+            drop = (offer("Drop", "set_request_leverage", scene=self.id, leverage=piece, held=False),) * look.viewer.gm
             yield Row(piece, worth, "good", drop) if at < LEVERAGE_THAT_COUNTS else Row(piece, "spare", "dim", drop)
-
-    def _offer(self, label: str, tag: str, *fields: str, main: bool = False, **given: Any) -> Offer:
-        return Offer(label, {"type": tag, "scene": self.id, **given}, bool(fields), fields, main=main)
 
     def asks(self, look: AnyLook, c: Anyone | None, label: str) -> Iterator[Offer]:
         if self.terms.answer == "uncertain" and not self.wait_s(look):
-            fields = ("who",) * (c is None) + ("skill", "helper", "edge") + ("ability",) * look.viewer.gm
+            fields = ("who",) * (c is None) + ("test", "helper", "edge") + ("ability",) * look.viewer.gm
             who: Any = {"who": c.id} if c else {}
-            yield self._offer(label, "make_request", *fields, main=True, **who)
+            yield offer(label, "make_request", *fields, scene=self.id, main=True, **who)
 
     def _offers(self, look: AnyLook) -> Iterator[Offer]:
         gm, undecided = look.viewer.gm, self.terms.answer == "uncertain"
@@ -127,12 +122,14 @@ class SocialRequest(Scene, frozen=True, kw_only=True):
         if not gm:
             return
         if undecided:
-            yield self._offer("Add leverage", "set_leverage", "leverage", main=True)
+            yield offer("Add leverage", "set_request_leverage", "leverage", scene=self.id, main=True)
             if self.wait_s(look):
-                yield self._offer("Better offer", "improve_offer", "offer_made", main=True)
-                yield self._offer("Someone else", "edit_request", "terms.listener", "terms.attitude", main=True)
+                yield offer("Better offer", "improve_request_offer", "note", scene=self.id, main=True)
+                yield offer(
+                    "Someone else", "edit_request", "terms.listener", "terms.attitude", scene=self.id, main=True
+                )
             contest = ("terms.opposition", "terms.resists_with", *("terms.bonus",) * (not self.hearer(look)))
-            yield self._offer("Opposition", "edit_request", *contest)
-        adjusted = ("listener", "attitude", "answer", "stakes", "most")
-        yield self._offer("Adjust", "edit_request", "title", *(f"terms.{name}" for name in adjusted))
+            yield offer("Opposition", "edit_request", *contest, scene=self.id)
+        adjusted = ("listener", "attitude", "answer", "stakes", "most_granted")
+        yield offer("Adjust", "edit_request", "title", *(f"terms.{name}" for name in adjusted), scene=self.id)
         yield End.offer("Put away", scene=self.id, main=not undecided)

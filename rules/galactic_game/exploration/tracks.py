@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rules.core import labels, odds, trackers
 from rules.core.blocks import AnyBlock, Face, Fact, ListBlock, MeterBlock, Offer, ResultBlock, Row
-from rules.core.command import Choice, Command
+from rules.core.command import Command
 from rules.core.events import Veiled
 from rules.core.look import AnyLook
 from rules.core.refusals import Forbidden, Refusal
@@ -69,7 +69,7 @@ class ProgressTrack(Tracker, frozen=True, kw_only=True):
         if self.decider is None:
             fields = ("who",) * (c is None) + _ASKED + ("dc", "ability") * look.viewer.gm
             who = {"who": c.id} if c else {}
-            yield AttemptTrack.form(label, scene=self.id, fields=fields, main=True, **who)
+            yield AttemptProgressTrack.form(label, scene=self.id, fields=fields, main=True, **who)
 
     def offers(self, look: AnyLook) -> Iterator[Offer]:
         own = [c for c in trying.party(look) if look.owns(c)]
@@ -89,26 +89,26 @@ class ProgressTrack(Tracker, frozen=True, kw_only=True):
         return Face(tuple(blocks), f"DC {self.dc}", tuple(self.offers(look)))
 
 
-class StartTrack(Command, frozen=True):
+class StartProgressTrack(Command, frozen=True):
     """A task that takes several successes, each by a fresh approach. Failures fill its pressure track."""
 
     title: Annotated[Name, about("Task")]
     steps: Annotated[Literal[2, 4, 6], about("Successes needed")] = 4
     dc: Annotated[Number, pick("difficulties", free=True), about("DC")] = 15
-    pressure: Annotated[
+    pressure_steps: Annotated[
         Annotated[int, Meta(ge=0, le=MAX_STEPS)] | None, about("Steps of pressure", "0 for no pressure track.")
     ] = None
-    minutes: Annotated[Amount, about("Minutes a step", "Time fills the pressure too.")] = 0
+    minutes_per_step: Annotated[Amount, about("Minutes a step", "Time fills the pressure too.")] = 0
     then: Annotated[Line, about("If the pressure wins", "A reminder that only the GM reads.")] = ""
     secret: Annotated[bool, about("Secret", "Players roll as usual, and never see the tracks.")] = False
 
     @classmethod
     def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
-        return {"pressure": look.options.pressure_steps}
+        return {"pressure_steps": look.options.pressure_steps}
 
     def run(self, t: AnyTable) -> None:
-        pressure = t.options.pressure_steps if self.pressure is None else self.pressure
-        if self.minutes and not pressure:
+        pressure = t.options.pressure_steps if self.pressure_steps is None else self.pressure_steps
+        if self.minutes_per_step and not pressure:
             raise Refusal("Time can only fill a pressure track, and this has none.")
         track = ProgressTrack(
             id=t.new_id(self.secret),
@@ -118,7 +118,7 @@ class StartTrack(Command, frozen=True):
                 Gauge("Progress", self.steps, tone="good"),
                 *[Gauge("Pressure", pressure, tone="bad")] * bool(pressure),
             ),
-            every_s=60 * self.minutes,
+            every_s=60 * self.minutes_per_step,
             dc=self.dc,
             then=self.then.strip(),
         )
@@ -127,7 +127,7 @@ class StartTrack(Command, frozen=True):
         t.say(f"{track.title}: {self.steps} steps of progress at DC {self.dc}{race}.", secret=self.secret)
 
 
-class AttemptTrack(Command, frozen=True, kw_only=True):
+class AttemptProgressTrack(trying.Picking, frozen=True, kw_only=True):
     """A success fills a step of progress, and a failure one of pressure. No approach serves twice."""
 
     scene: Annotated[Word, about("Track", "Its id. By default the latest.")] = ""
@@ -140,11 +140,7 @@ class AttemptTrack(Command, frozen=True, kw_only=True):
 
     @classmethod
     def allows(cls, look: AnyLook, draft: Draft) -> bool:
-        return bool(look.viewer.seats) and draft.get("who") in (None, *look.viewer.seats)
-
-    @classmethod
-    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
-        return trying.choices(look, source, draft)
+        return trying.for_own_seat(look, draft)
 
     def _prepared(self, t: AnyTable) -> tuple[ProgressTrack, Attempt, int]:
         track, c = t.scene(ProgressTrack, self.scene), trying.at_hand(t, self.who)
@@ -181,7 +177,7 @@ class AttemptTrack(Command, frozen=True, kw_only=True):
 
 def offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
     if c is None and look.viewer.gm:
-        yield StartTrack.form("New progress track")
+        yield StartProgressTrack.form("New progress track")
     elif c in trying.party(look):
         for track in look.scenes(ProgressTrack):
             yield from (replace(each, main=False) for each in track.attempts(look, c, f"Attempt: {track.title}"))

@@ -6,13 +6,14 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from rules.core.blocks import Fact
-from rules.core.command import Choice
+from rules.core.command import Choice, Command
 from rules.core.look import AnyLook
 from rules.core.refusals import Refusal
 from rules.core.state import Anyone, Draft
 from rules.core.values import Word, pick
 from rules.d20.rolls import Attempt
 
+APPROACHES = ("Persuasion", "Deception", "Intimidation")
 Member = Annotated[Word, pick("party")]
 
 
@@ -21,14 +22,31 @@ def party(look: AnyLook) -> list[Anyone]:
     return [c for c in look.everyone if c.side != "foe" and c.active and not (c.hidden or c.sheet.inanimate)]
 
 
+class Picking(Command, frozen=True, kw_only=True):
+    """A command whose form picks from the lists of `choices`."""
+
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        return choices(look, source, draft)
+
+
 def choices(look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
     if source == "party":
         return [Choice(c.id, c.name) for c in party(look) if look.owns(c)]
     if source == "companions":
         return [Choice(c.id, c.name) for c in party(look) if c.id != draft.get("who")]
+    if source == "listeners":
+        return [Choice(c.name, c.name) for c in look.everyone if c.side != "party" and c.active and not c.hidden]
+    if source == "approaches":
+        return [Choice(each, each) for each in APPROACHES]
     if source == "checks":
         return [each for each in look.game.choices(look, "trials", draft) if not each.label.endswith(" save")]
     return look.game.choices(look, source, draft)
+
+
+def for_own_seat(look: AnyLook, draft: Draft) -> bool:
+    """One who holds several seats opens the form before saying which of them tries."""
+    return bool(look.viewer.seats) and draft.get("who") in (None, *look.viewer.seats)
 
 
 def at_hand(look: AnyLook, who: str) -> Anyone:

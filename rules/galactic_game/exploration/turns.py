@@ -26,7 +26,7 @@ from rules.galactic_game.exploration import trying
 
 WATCH = "Keep watch"
 TURN_MINUTES = 10
-MAX_KNOWN = 12
+MAX_RECENT = 12
 
 Outcome = Literal["", "rolled", "success", "failure"]
 _TONES: dict[Outcome, Tone] = {"": "plain", "rolled": "plain", "success": "good", "failure": "bad"}
@@ -41,7 +41,7 @@ class Exploration(Scene, frozen=True, kw_only=True):
     turn_s: int
     turn: int = 1
     activities: dict[str, Activity] = {}  # by combatant; each stands until it is changed
-    known: tuple[str, ...] = ()  # the latest that were named, to be picked again
+    recent_activities: tuple[str, ...] = ()  # to be picked again
 
     noun: ClassVar[str] = "exploration"
 
@@ -133,7 +133,7 @@ class ChooseActivity(Command, frozen=True):
     @classmethod
     def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
         if source == "activities":
-            return [Choice(each, each) for each in (WATCH, *_exploration(look).known)]
+            return [Choice(each, each) for each in (WATCH, *_exploration(look).recent_activities)]
         return trying.choices(look, source, draft)
 
     def run(self, t: AnyTable) -> None:
@@ -142,9 +142,10 @@ class ChooseActivity(Command, frozen=True):
             raise Refusal(f"{c.name} is not among those able to explore.")
         budget.spend(t, c, "action")
         _check_unspent(t, scene, c)
-        text = next((each for each in (WATCH, *scene.known) if each.casefold() == text.casefold()), text)
-        known = scene.known if text in (WATCH, *scene.known) else (*scene.known, text)[-MAX_KNOWN:]
-        t.update_scene(scene, activities=scene.activities | {c.id: Activity(text)}, known=known)
+        recent = scene.recent_activities
+        text = next((each for each in (WATCH, *recent) if each.casefold() == text.casefold()), text)
+        recent = recent if text in (WATCH, *recent) else (*recent, text)[-MAX_RECENT:]
+        t.update_scene(scene, activities=scene.activities | {c.id: Activity(text)}, recent_activities=recent)
         t.say(c, f"'s activity: {text}.")
 
 
@@ -177,17 +178,14 @@ class ResolveActivity(Check, frozen=True, kw_only=True):
             t.update_scene(scene, activities=scene.activities | {c.id: Activity(text, outcome)})
 
 
-class Start(turns.Start, frozen=True, kw_only=True):
-    """Begins round 1."""
-
-    def run(self, t: AnyTable) -> None:
-        if scene := t.focused(Exploration):
-            watchers = scene.watchers(t)
-            for c in watchers:
-                t.update(c, surprised=False)
-            watch = (" On watch: ", listed(watchers), ".") if watchers else ()
-            t.say("Everyone stays where they stand.", *watch)
-        super().run(t)
+def alert_the_watch(t: AnyTable) -> None:
+    """A fight is starting."""
+    if scene := t.focused(Exploration):
+        watchers = scene.watchers(t)
+        for c in watchers:
+            t.update(c, surprised=False)
+        watch = (" On watch: ", listed(watchers), ".") if watchers else ()
+        t.say("Everyone stays where they stand.", *watch)
 
 
 class SpringAmbush(Command, frozen=True):
@@ -205,7 +203,7 @@ class SpringAmbush(Command, frozen=True):
             t.update(c, surprised=True)
         t.say("An ambush. Caught unaware: ", listed(unaware) if unaware else "nobody", ".", lead=True)
         if self.start:
-            Start(title="Ambush").run(t)
+            turns.Start(title="Ambush").run(t)
 
     def preview(self, t: AnyTable) -> Sequence[Fact]:
         unaware = self._unaware(t)

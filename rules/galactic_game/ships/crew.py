@@ -8,22 +8,16 @@ from rules.core.refusals import Forbidden, Invalid, Refusal
 from rules.core.state import Anyone, Draft
 from rules.core.table import AnyTable
 from rules.core.values import Line, Name, Number, Word, about, pick
-from rules.d20 import actions, budget, effects, numbers, rolls
+from rules.d20 import actions, budget, effects, rolls
 from rules.d20.checks import DC
-from rules.d20.numbers import Trial
 from rules.d20.rolls import Attempt, Edge, Verdict, edge
+from rules.galactic_game import skills
 from rules.galactic_game.ships.fight import recrew, show
 from rules.galactic_game.ships.panel import RANKS
 from rules.galactic_game.ships.sheet import POSTS, Berth, Post
 from rules.galactic_game.ships.ship import OnShip, Starship, ship_of, ships
 
 Crew = Annotated[Word, pick("crew")]
-_USUAL = {"Piloting": "dexterity", "Technology": "intelligence"}  # should the table's list of skills lack them
-
-
-def skill(look: AnyLook, name: str) -> Trial:
-    listed = any(each.name.casefold() == name.casefold() for each in look.options.skills)
-    return numbers.trial_named(look, name, None if listed else _USUAL.get(name))
 
 
 def worker(look: AnyLook, ship: Starship, post: Post) -> Anyone:
@@ -33,8 +27,8 @@ def worker(look: AnyLook, ship: Starship, post: Post) -> Anyone:
 def post_attempt(t: AnyTable, ship: Starship, post: Post, test: str, how: str = "normal") -> Attempt:
     """From the holder's sheet, or with hired crew's flat bonus."""
     if c := ship.holder(t, post):
-        return rolls.attempt(t, c, skill(t, test), edge(how))
-    return Attempt(worker(t, ship, post), skill(t, test), ship.posts.get(post, Berth()).bonus, tuple(edge(how)))
+        return rolls.attempt(t, c, skills.trial(t, test), edge(how))
+    return Attempt(worker(t, ship, post), skills.trial(t, test), ship.posts.get(post, Berth()).bonus, tuple(edge(how)))
 
 
 def check(t: AnyTable, attempt: Attempt, dc: int, why: str) -> Verdict:
@@ -48,10 +42,10 @@ def holds(look: AnyLook, draft: Draft, post: object) -> bool:
 
 
 class SetShipPost(OnShip, frozen=True, kw_only=True):
-    """Puts a character or hired crew at a post. With neither, the post is left empty."""
+    """A post has one holder, and a character one post."""
 
     post: Post
-    who: Crew | None = None
+    who: Annotated[Crew | None, about("Who", "With nobody here and no hired crew, the post is left empty.")] = None
     by_skill: Annotated[bool | None, about("Qualified by skill", "Either gives rank 1, and both rank 2.")] = None
     by_class: Annotated[bool | None, about("Qualified by class", "The ship remembers these for next time.")] = None
     hired_bonus: Annotated[Number | None, about("Or hired crew, with this bonus")] = None
@@ -93,7 +87,7 @@ class SetShipPost(OnShip, frozen=True, kw_only=True):
     def _take(self, t: AnyTable, ship: Starship, c: Anyone) -> None:
         if c.hidden:
             raise Refusal(f"{c.name} is hidden, and cannot take a post until revealed.")
-        if c.sheet.inanimate or any(c.id == each.hands for each in ships(t)):
+        if c.sheet.inanimate or any(c.id == each.crew_combatant for each in ships(t)):
             raise Refusal(f"{c.name} cannot take a post.")
         if ship.posts.get(self.post, Berth()).who != c.id and t.focus and t.focus.round_number():
             speed = effects.speed_ft(t, t.openly(c), t.stat(c, "speed")) if budget.has_turn(t, c) else 0

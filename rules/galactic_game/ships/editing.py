@@ -35,7 +35,7 @@ def _check(t: AnyTable, ship: Starship, changed: Draft) -> None:
             raise Invalid(f"{mount.name} needs its damage, such as 2d8.", "bad_dice")
 
 
-class AddStarship(Command, frozen=True, kw_only=True):
+class AddShip(Command, frozen=True, kw_only=True):
     """The book's hull statistics are missing, so enter your own. The rest of the sheet can wait."""
 
     name: Name
@@ -63,7 +63,7 @@ class AddStarship(Command, frozen=True, kw_only=True):
             enlist(t, ship, fight.id)
 
 
-class EditStarship(OnShip, frozen=True, kw_only=True):
+class EditShip(OnShip, frozen=True, kw_only=True):
     """Changes only the fields that it carries. Any player may edit a ship of the party's."""
 
     name: Name | UnsetType = UNSET
@@ -133,7 +133,7 @@ class SetShipCondition(OnShip, frozen=True, kw_only=True):
         recrew(t, ship)
 
 
-class ShowStarship(OnShip, frozen=True, kw_only=True):
+class ShowShip(OnShip, frozen=True, kw_only=True):
     """Shows a hidden ship to the table, or puts one out of sight."""
 
     secret: bool = False

@@ -15,8 +15,10 @@ from rules.core.table import AnyTable
 from rules.d20 import budget, rolls
 from rules.d20.fight import InitiativeFight
 from rules.d20.numbers import Trial
+from rules.galactic_game.alarm import sound_alarm
+from rules.galactic_game.offering import offer
 from rules.galactic_game.ships.panel import SHIP_FIGHT, hull_meter
-from rules.galactic_game.ships.sheet import Post, offer
+from rules.galactic_game.ships.sheet import Post
 from rules.galactic_game.ships.ship import Starship, ships, stand_down
 
 NEW_FOE = ("name", *(f"sheet.{name}" for name in ("hull", "shields", "armor_class", "scale", "mounts")), "hired_bonus")
@@ -54,7 +56,7 @@ class ShipFight(InitiativeFight, frozen=True, kw_only=True):
         blocks += [hull_meter(look, ship, ship.title) for ship in engaged]
         offers = [each for c in self.acting(look) if look.owns(c) for each in post_offers(look, c)]
         if look.viewer.gm and not any(ship.side == "foe" and not ship.adrift for ship in engaged):
-            more = offer("Add a foe ship", "add_starship", *NEW_FOE, side="foe")
+            more = offer("Add a foe ship", "add_ship", *NEW_FOE, side="foe")
             blocks.append(ListBlock("", (Row("No foe ship is under power.", tone="dim", offers=(more,)),)))
         own = next((ship for ship in engaged if ship.side == "party"), None)
         hull = f", hull {own.hull(look)}/{own.max_hull(look)}" if own and self.initiative.begun else ""
@@ -90,7 +92,7 @@ def post_offers(look: AnyLook, c: Anyone) -> Iterator[Offer]:
         for post in ship.posts_of(look, c):
             if post == "gunner":
                 yield from _fire_offers(look, ship, now=now and (not acted or bool(ship.spent_mounts(look))))
-            elif post == "pilot" or c.id != ship.hands:
+            elif post == "pilot" or c.id != ship.crew_combatant:
                 yield _work_offer(ship, post, main=now and not acted, barred=budget.barred(look, c, "action"))
 
 
@@ -117,6 +119,7 @@ def _fire_offers(look: AnyLook, ship: Starship, *, now: bool) -> Iterator[Offer]
 def engage(t: AnyTable, engaged: Sequence[Starship]) -> None:
     fight = ShipFight(id=t.new_id(stream="scenes"), title="Ship fight")
     t.say("Battle stations.", lead=True)
+    sound_alarm(t)
     for ship in engaged:
         enlist(t, ship, fight.id)
     open_scene(t, fight)._seat_newcomers(t).rolled(t)
@@ -132,16 +135,15 @@ def reveal(t: AnyTable, ship: Starship) -> Starship:
 
 def enlist(t: AnyTable, ship: Starship, fight_id: str) -> None:
     ship = reveal(t, ship) if ship.secret else ship
-    muster(t, t.update_scene(ship, fight=fight_id, sound=not ship.below_half(t)))
+    muster(t, t.update_scene(ship, fight=fight_id, kept_half_hull=not ship.below_half(t)))
 
 
 def recrew(t: AnyTable, ship: Starship) -> None:
     """Its posts, side or power have changed, and the hired crew's place in the order follows."""
     ship = t.update_scene(ship)
-    hands = t.get(ship.hands)
+    hands = t.get(ship.crew_combatant)
     if hands is None:
-        if ship.fight == t.state.focus:
-            muster(t, ship)
+        muster(t, ship)
     elif not ship.posts_of(t, hands):
         roster.remove(t, hands)
     else:
@@ -152,11 +154,17 @@ def muster(t: AnyTable, ship: Starship) -> None:
     """GG-G20: a hired pilot and gunner share one turn, for which a combatant stands in the order."""
     posts: tuple[Post, ...] = ("pilot", "gunner")
     first = next(filter(ship.hired, posts), None)
-    if first is None or not ship.fight or ship.hands or ship.adrift:
+    if first is None or not ship.fight or ship.crew_combatant or ship.adrift:
         return
     crew = ship.figure(t, f"{ship.title[:70]} crew")
     attempt = rolls.Attempt(crew, Trial("initiative"), ship.posts[first].bonus)
     result = rolls.roll(t, f"initiative:{ship.id}", attempt, "initiative")
     t.say(crew, ": initiative", t.numbers(crew, f" {result.working}", f" {result.total}"), ".")
+    focus = t.state.focus
+    t.change(focus=focus if focus == ship.fight else "")  # or another fight would seat them, and use up their total
     t.game.codec.command({"type": Add.tag(), "name": crew.name, "side": crew.side, "initiative": result.total}).run(t)
-    t.update_scene(ship, hands=t.made.pop())
+    hands = t.find(t.made.pop())
+    t.update_scene(ship, crew_combatant=hands.id)
+    if focus != ship.fight:
+        t.update(hands, parked_in=ship.fight)
+        t.change(focus=focus)

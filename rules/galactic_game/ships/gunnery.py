@@ -63,7 +63,7 @@ class FireShipMount(OnShip, frozen=True, kw_only=True):
         if ship and source == "mounts":
             return [Choice(at, mount.name) for at, mount in enumerate(ship.sheet.mounts)]
         if ship and source == "targets":
-            hands = {each.hands for each in ships(look)}
+            hands = {each.crew_combatant for each in ships(look)}
             others = [each.figure(look) for each in ships(look) if each.id != ship.id]
             others += [c for c in look.cast if c.id not in hands and (c.side == "foe") != (ship.side == "foe")]
             return [Choice(c.id, c.name) for c in others if not c.hidden]
@@ -73,7 +73,7 @@ class FireShipMount(OnShip, frozen=True, kw_only=True):
         if self.mount >= len(ship.sheet.mounts):
             raise Refusal(f"{ship.title} has no such mount. Enter it on the sheet, under Mounts.", "unknown_id")
         mount = ship.sheet.mounts[self.mount]
-        hull = next((each for each in ships(t) if self.target in (each.id, each.hands or each.id)), None)
+        hull = next((each for each in ships(t) if self.target in (each.id, each.crew_combatant or each.id)), None)
         target: Anyone = hull.figure(t) if hull else t.openly(t.find(self.target))
         if target.id == ship.id:
             raise Invalid("A ship cannot fire at itself.")
@@ -99,7 +99,7 @@ class FireShipMount(OnShip, frozen=True, kw_only=True):
             budget.spend(t, gunner, "action")
         if t.focused(Fight):
             t.require(self.mount not in spent, "GG-G20", f"{mount.name} has fired on this turn.")
-            t.update_scene(ship, fired=(*spent, self.mount), fired_turn=t.state.turn)
+            t.update_scene(ship, fired_mounts=(*spent, self.mount), fired_turn=t.state.turn)
 
     def run(self, t: AnyTable) -> None:
         ship = self.vessel(t)
@@ -129,7 +129,7 @@ class FireShipMount(OnShip, frozen=True, kw_only=True):
         times = harm.multiplier(shot.percent)
         rating = f",{times} {'hull-rated' if shot.mount.hull_rated else 'personal'}" if times else ""
         t.say(f"Damage: {working}{rating}.", secret=not t.is_open(c))
-        source = ship.holder(t, "gunner") or t.get(ship.hands)
+        source = ship.holder(t, "gunner") or t.get(ship.crew_combatant)
         if shot.hull is None:
             rated = [(amount * shot.percent // 100, kind) for kind, amount in damage.by_kind(amounts).items()]
             damage.deal(t, t.now(shot.target), rated, source, critical=critical)

@@ -26,8 +26,8 @@ def rated_percent(look: AnyLook, *, hull_rated: bool, on_hull: bool) -> int:
     """GG-82, GG-G22."""
     table = rulings(look)
     if hull_rated:
-        return table.hull_rated_on_ships if on_hull else table.hull_rated_on_people
-    return table.personal_on_ships if on_hull else 100
+        return table.hull_rated_on_ships_percent if on_hull else table.hull_rated_on_people_percent
+    return table.personal_on_ships_percent if on_hull else 100
 
 
 def multiplier(percent: int) -> str:
@@ -45,11 +45,11 @@ def strike(t: AnyTable, ship: Starship, amount: int, *, critical: bool = False, 
     ship = t.update_scene(ship, shields_lost=ship.sheet.shields - ship.shields + soaked)
     if amount > soaked:
         ship = set_hull(t, ship, hull)
-    halved = ship.sound and amount > soaked and ship.below_half(t)
+    halved = ship.kept_half_hull and amount > soaked and ship.below_half(t)
     if halved:
-        t.update_scene(ship, sound=False)
+        t.update_scene(ship, kept_half_hull=False)
     for why in ["a critical hit"] * critical + ["hull below half"] * halved:
-        t.queue(FailShipSystem(ship=ship.id, why=why))
+        t.queue(FailShipSystem(ship=ship.id, reason=why))
     if ship.adrift:
         return "Adrift"
     if amount == soaked:
@@ -60,7 +60,7 @@ def strike(t: AnyTable, ship: Starship, amount: int, *, critical: bool = False, 
 class FailShipSystem(OnShip, frozen=True, kw_only=True):
     """A system fails, by a d6 that is rolled again on one that has failed already."""
 
-    why: Word = "the GM's word"
+    reason: Word = "the GM's word"
 
     def run(self, t: AnyTable) -> None:
         ship = self.vessel(t)
@@ -79,7 +79,7 @@ class FailShipSystem(OnShip, frozen=True, kw_only=True):
             name = t.choose("failing", list(working), None, table.title) if len(working) > 1 else next(iter(working))
         t.update_scene(ship, failed=tuple(each for each in SYSTEMS if each in (*ship.failed, working[name])))
         dice = f", d6: {', then '.join(faces)}" if faces else ""
-        t.say(figure, f" loses its {name} ({self.why}{dice}).")
+        t.say(figure, f" loses its {name} ({self.reason}{dice}).")
         if (fight := t.focused(ShipFight)) and fight.result and ship.title in fight.result.title:
             show(t, ship, replace(fight.result, verdict=f"{fight.result.verdict}, {name} failed"))
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.core.blocks import AnyBlock, Face, ListBlock, MeterBlock, Offer, Row, Tone
 from rules.core.look import AnyLook
 from rules.core.values import plural
+from rules.galactic_game.offering import offer
 from rules.galactic_game.ships.sheet import (
     HULL_PER_RANK,
     PERCENT_PER_RANK,
@@ -17,7 +18,6 @@ from rules.galactic_game.ships.sheet import (
     Berth,
     Post,
     System,
-    offer,
     words,
 )
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 RANKS = ("untrained", "trained", "specialist")
 QUARTERS = 4
 SHIP_FIGHT = "ship fight"
-COURSE = ("destination", "lane_days", "danger", "lane", "destination_danger")
+COURSE = ("destination", "lane_days", "lane_danger", "lane_kind", "destination_danger")
 _TRAINING = ("by_skill", "by_class")
 _STATISTICS = tuple(f"sheet.{name}" for name in ("hull", "shields", "armor_class", "scale", "ftl", "drive", "tier"))
 
@@ -42,7 +42,7 @@ def _blocks(look: AnyLook, ship: "Starship") -> Iterator[AnyBlock]:
     """The whole sheet only while the table's eyes are on the ship: otherwise it would bury the roster."""
     known, focus = look.knows(ship.figure(look)), look.state.focus
     if focus and focus == ship.fight:  # its hull and failures are on the stage
-        yield from [_posts(look, ship, in_full=False)] * (ship.side != "foe" or look.viewer.gm)
+        yield _posts(look, ship, in_full=False) if ship.side != "foe" or look.viewer.gm else _systems(look, ship)
         return
     yield hull_meter(look, ship, "Hull")
     if focus and focus != ship.voyage:
@@ -52,7 +52,7 @@ def _blocks(look: AnyLook, ship: "Starship") -> Iterator[AnyBlock]:
         refill = offer("Refill", "set_ship_condition", ship=ship.id, shields=ship.sheet.shields)
         yield MeterBlock("Shields", ship.shields, ship.sheet.shields, offers=(refill,) if may else ())
     if ship.side != "foe" or ship.failed:
-        yield ListBlock("Systems", tuple(_lamp(look, ship, each) for each in SYSTEMS), chips=True)
+        yield _systems(look, ship)
     if ship.side != "foe" or look.viewer.gm:
         yield _posts(look, ship, in_full=not ship.voyage and ship.side == "party" and _is_crew(look, ship))
         hold, cargo = ship.hold_tons(look), ship.sheet.cargo_tons
@@ -78,6 +78,10 @@ def hull_meter(look: AnyLook, ship: "Starship", label: str) -> MeterBlock:
 
 def _is_crew(look: AnyLook, ship: "Starship") -> bool:
     return look.viewer.gm or (bool(look.viewer.seats) and ship.side == "party")
+
+
+def _systems(look: AnyLook, ship: "Starship") -> ListBlock:
+    return ListBlock("Systems", tuple(_lamp(look, ship, each) for each in SYSTEMS), chips=True)
 
 
 def _lamp(look: AnyLook, ship: "Starship", system: System) -> Row:
@@ -161,13 +165,13 @@ def _offers(look: AnyLook, ship: "Starship") -> Iterator[Offer]:
         yield offer("Fire a mount", "fire_ship_mount", "mount", "target", "edge", "bonus", ship=it)
         yield offer("Work a post", "work_ship_post", "post", "note", "test", "dc", "edge", ship=it)
     yield offer("Change a post", "set_ship_post", "post", "who", *_TRAINING, *("hired_bonus",) * gm, ship=it)
-    yield offer("Edit the sheet", "edit_starship", "name", *("side",) * gm, *_STATISTICS, ship=it)
-    yield offer("Mounts", "edit_starship", "sheet.mounts", "sheet.hardpoints", ship=it)
-    yield offer("Cargo", "edit_starship", "sheet.cargo_tons", "sheet.manifest", "sheet.hold_tons", ship=it)
+    yield offer("Edit the sheet", "edit_ship", "name", *("side",) * gm, *_STATISTICS, ship=it)
+    yield offer("Mounts", "edit_ship", "sheet.mounts", "sheet.hardpoints", ship=it)
+    yield offer("Cargo", "edit_ship", "sheet.cargo_tons", "sheet.manifest", "sheet.hold_tons", ship=it)
     if gm:
         yield offer("Set its condition", "set_ship_condition", "hull", "shields", "failed", ship=it)
         if ship.fight:
             yield offer("Break off", "leave_ship_fight", ship=it)
         elif not ship.voyage:
-            yield offer("Reveal" if ship.secret else "Hide", "show_starship", ship=it, secret=not ship.secret)
-        yield Offer("Remove the ship", {"type": "end", "scene": it, "clear": "none"})
+            yield offer("Reveal" if ship.secret else "Hide", "show_ship", ship=it, secret=not ship.secret)
+        yield offer("Remove the ship", "end", scene=it, clear="none", main=idle and ship.side == "foe")

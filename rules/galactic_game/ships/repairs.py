@@ -16,6 +16,7 @@ from rules.core.state import Draft
 from rules.core.table import AnyTable
 from rules.core.values import Amount, Positive, about, plural
 from rules.d20 import rolls
+from rules.galactic_game import skills
 from rules.galactic_game.ships import crew
 from rules.galactic_game.ships.sheet import System, words
 from rules.galactic_game.ships.ship import OnShip, Starship, find_ship, set_hull
@@ -59,7 +60,7 @@ class RestoreShipSystem(OnSystem, frozen=True, kw_only=True):
         if self.who:
             c = t.find(self.who)
             t.require(c.active and not c.hidden, "GG-81", f"{c.name} is not at hand to work.")
-            return rolls.attempt(t, c, crew.skill(t, "Technology"))
+            return rolls.attempt(t, c, skills.trial(t, "Technology"))
         if not ship.crewed(t, "engineer") or not (t.viewer.gm or crew.holds(t, {"ship": ship.id}, "engineer")):
             raise Refusal("Say who does the work.")
         return crew.post_attempt(t, ship, "engineer", "Technology")
@@ -84,7 +85,7 @@ class RestoreShipSystemAtYard(OnSystem, frozen=True, kw_only=True):
 
     @classmethod
     def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
-        prices = find_ship(look, draft).prices
+        prices = find_ship(look, draft).component_prices
         return {"price": next((prices[each] for each in prices if each == draft.get("system")), None)}
 
     @property
@@ -93,7 +94,8 @@ class RestoreShipSystemAtYard(OnSystem, frozen=True, kw_only=True):
 
     def run(self, t: AnyTable) -> None:
         ship = self.broken(t, at_yard=True)
-        self.restore(t, t.update_scene(ship, prices=ship.prices | {self.system: self.price}), f"for {self.bill}")
+        ship = t.update_scene(ship, component_prices=ship.component_prices | {self.system: self.price})
+        self.restore(t, ship, f"for {self.bill}")
 
     def preview(self, t: AnyTable) -> Sequence[Fact]:
         return [Fact("Bill", self.bill)]

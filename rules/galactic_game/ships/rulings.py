@@ -34,9 +34,9 @@ class Rulings(Value, frozen=True):
     failure_table: Annotated[Note, about("Failing systems, on a d6", "GG-G21. A system a line, or “pick”.")] = (
         "\n".join(f"{face}: {name}" for face, name in enumerate(FAILURES, 1))
     )
-    hull_rated_on_ships: Annotated[Percent, about("Hull-rated damage to ships, %", "GG-G22.")] = 200
-    hull_rated_on_people: Annotated[Percent, about("Hull-rated damage to people, %")] = 50
-    personal_on_ships: Annotated[Percent, about("Personal damage to ships, %")] = 50
+    hull_rated_on_ships_percent: Annotated[Percent, about("Hull-rated damage to ships, %", "GG-G22.")] = 200
+    hull_rated_on_people_percent: Annotated[Percent, about("Hull-rated damage to people, %")] = 50
+    personal_on_ships_percent: Annotated[Percent, about("Personal damage to ships, %")] = 50
 
 
 if TYPE_CHECKING:

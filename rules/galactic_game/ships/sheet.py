@@ -1,10 +1,9 @@
 """What is entered about a ship. The book's hull statistics are missing, so every number is the table's (GG-G20)."""
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from rules.core.blocks import Offer
 from rules.core.values import Amount, Line, Name, Number, Positive, Value, Word, about, pick
 from rules.d20.sheet import TypedDice
 
@@ -59,8 +58,3 @@ class Berth(Value, frozen=True):
 
 def words(name: str) -> str:
     return name.replace("_", " ")
-
-
-def offer(label: str, tag: str, *fields: str, main: bool = False, barred: str = "", **given: Any) -> Offer:
-    """By tag, because the commands are built on the scenes that offer them. With `fields` it opens their form."""
-    return Offer(label, {"type": tag, **given}, bool(fields), fields, main=main, barred=barred)

@@ -36,12 +36,12 @@ class Starship(Scene, frozen=True, kw_only=True):
     shields_lost: int = 0
     adrift: bool = False
     failed: tuple[System, ...] = ()
-    prices: dict[System, int] = {}  # of components, in marks, as last given to a yard
+    component_prices: dict[System, int] = {}  # in marks, as last given to a yard
     voyage: str = ""
     fight: str = ""
-    hands: str = ""  # the combatant that takes the hired crew's turn in that fight
-    sound: bool = False  # it has had half its hull or more throughout that fight (GG-80)
-    fired: tuple[int, ...] = ()  # mounts, on `fired_turn`
+    crew_combatant: str = ""  # the combatant that takes the hired crew's turn in that fight
+    kept_half_hull: bool = False  # it has had half its hull or more throughout that fight (GG-80)
+    fired_mounts: tuple[int, ...] = ()  # on `fired_turn`
     fired_turn: int = 0
 
     noun: ClassVar[str] = "ship"
@@ -65,7 +65,7 @@ class Starship(Scene, frozen=True, kw_only=True):
 
     def posts_of(self, look: AnyLook, c: Anyone) -> list[Post]:
         """Those that are worked on `c`'s turn."""
-        if c.id == self.hands:
+        if c.id == self.crew_combatant:
             return [post for post in self.posts if self.hired(post)]
         return [post for post in self.posts if (holder := self.holder(look, post)) and holder.id == c.id]
 
@@ -95,7 +95,7 @@ class Starship(Scene, frozen=True, kw_only=True):
         return self.sheet.ftl and max(self.sheet.ftl, self.sheet.drive or self.sheet.ftl, key=FTLS.index)
 
     def spent_mounts(self, look: AnyLook) -> tuple[int, ...]:
-        return self.fired if self.fired_turn == look.state.turn else ()
+        return self.fired_mounts if self.fired_turn == look.state.turn else ()
 
     def figure(self, look: AnyLook, name: str = "") -> Anyone:
         """Stands for the ship, or its hired crew, wherever the log and the dice want a combatant and its secrecy."""
@@ -111,7 +111,7 @@ class Starship(Scene, frozen=True, kw_only=True):
                 self,
                 posts={post: berth for post, berth in self.posts.items() if berth.who != before.id},
                 training={who: each for who, each in self.training.items() if who != before.id},
-                hands="" if self.hands == before.id else self.hands,
+                crew_combatant="" if self.crew_combatant == before.id else self.crew_combatant,
             )
 
     def closing(self, t: AnyTable) -> None:
@@ -128,17 +128,24 @@ def set_hull(t: AnyTable, ship: Starship, hull: int) -> Starship:
     ship = t.update_scene(ship, hull_lost=maximum - max(0, min(hull, maximum)), adrift=hull <= 0)
     if ship.adrift != was_adrift:
         t.say(ship.figure(t), " is adrift: no power, air or heading." if ship.adrift else " has power again.")
-        if hands := t.get(ship.hands):
+        if hands := t.get(ship.crew_combatant):
             set_status(t, hands, "out" if ship.adrift else "up")
     return ship
 
 
 def stand_down(t: AnyTable, ship: Starship) -> None:
     """Its engagement is over, so its shields refill (GG-79)."""
-    hands = t.get(t.update_scene(ship).hands)
-    t.update_scene(ship, fight="", hands="", sound=False, shields_lost=0, fired=())
+    hands = t.get(t.update_scene(ship).crew_combatant)
+    t.update_scene(ship, fight="", crew_combatant="", kept_half_hull=False, shields_lost=0, fired_mounts=())
     if hands:
         roster.remove(t, hands)
+
+
+def park_hired_crews(t: AnyTable) -> None:
+    """Those of a fight that is set aside wait with it, whatever their side, and have no turn in another."""
+    for ship in ships(t):
+        if ship.fight != t.state.focus and (hands := t.get(ship.crew_combatant)):
+            t.update(hands, parked_in=ship.fight)
 
 
 def ships(look: AnyLook) -> list[Starship]:
@@ -170,7 +177,7 @@ class OnShip(Command, frozen=True, kw_only=True):
         if source == "ships":
             return [Choice(ship.id, ship.title) for ship in ships(look)]
         if source == "crew":
-            hands = {ship.hands for ship in ships(look)}
+            hands = {ship.crew_combatant for ship in ships(look)}
             able = (c for c in look.own if not (c.hidden or c.sheet.inanimate or c.id in hands))
             ship = ship_of(look, draft)
             return [Choice(c.id, c.name) for c in able if ship and (c.side == "foe") == (ship.side == "foe")]

@@ -19,12 +19,12 @@ def _offers(look: AnyLook, c: Anyone | None) -> Iterator[Offer]:
     own = [ship for ship in ships(look) if ship.side == "party"]
     if c:
         yield from (replace(each, main=False) for each in post_offers(look, c))
-        for ship in own if c.side != "foe" and c.active and all(c.id != each.hands for each in own) else ():
+        for ship in own if c.side != "foe" and c.active and all(c.id != each.crew_combatant for each in own) else ():
             fields = ("post", "by_skill", "by_class")
             yield crew.SetShipPost.form(f"Take a post on {ship.title}", ship=ship.id, who=c.id, fields=fields)
     elif look.viewer.gm:
-        yield editing.AddStarship.form("New ship", fields=_NEW_SHIP, main=not own and not look.focus)
-        yield editing.AddStarship.form("New foe ship", side="foe", fields=(*NEW_FOE, "secret"))
+        yield editing.AddShip.form("New ship", fields=_NEW_SHIP, main=not own and not look.focus)
+        yield editing.AddShip.form("New foe ship", side="foe", fields=(*NEW_FOE, "secret"))
         yield SetShipRulings.form("Ship rulings")
 
 
@@ -34,7 +34,7 @@ TOOLS: tuple[Tool, ...] = (
         "Starships",
         "A sheet that the crew shares, posts and ranks, voyages along lanes, and ship fights.",
         (
-            *(editing.AddStarship, editing.EditStarship, editing.SetShipCondition, editing.ShowStarship),
+            *(editing.AddShip, editing.EditShip, editing.SetShipCondition, editing.ShowShip),
             *(crew.SetShipPost, crew.WorkShipPost, SetShipRulings),
             *(travel.StartVoyage, travel.EditVoyage, travel.CallLaneShear, travel.RideLaneShear),
             *(travel.RollVoyageArrival, travel.NameArrivalEvent),

@@ -37,13 +37,13 @@ class StartVoyage(OnShip, frozen=True, kw_only=True):
 
     destination: Name
     lane_days: Annotated[Days, about("Lane days")]
-    danger: LaneDanger = 0
-    lane: LaneKind = "ordinary"
+    lane_danger: LaneDanger = 0
+    lane_kind: Annotated[LaneKind, about("Lane")] = "ordinary"
     destination_danger: DestinationDanger = 0
 
     @property
     def route(self) -> Lane:
-        return Lane(self.lane, self.lane_days, self.danger, self.destination_danger)
+        return Lane(self.lane_kind, self.lane_days, self.lane_danger, self.destination_danger)
 
     def run(self, t: AnyTable) -> None:
         ship, destination = self.vessel(t), labels.tidy(self.destination)
@@ -91,8 +91,8 @@ class EditVoyage(OnVoyage, frozen=True, kw_only=True):
     destination: Name | UnsetType = UNSET
     days: Annotated[Days, about("Days of travel", "Without those lost to shear.")] | UnsetType = UNSET
     day: Annotated[int, Meta(ge=0, le=MAX_DAYS), about("Days gone")] | UnsetType = UNSET
-    danger: LaneDanger | UnsetType = UNSET
-    lane: LaneKind | UnsetType = UNSET
+    lane_danger: LaneDanger | UnsetType = UNSET
+    lane_kind: Annotated[LaneKind, about("Lane")] | UnsetType = UNSET
     destination_danger: DestinationDanger | UnsetType = UNSET
 
     patch: ClassVar[bool] = True
@@ -102,16 +102,16 @@ class EditVoyage(OnVoyage, frozen=True, kw_only=True):
         voyage = look.scene(Voyage, draft.get("scene", ""))
         lane = voyage.lane
         own = {"destination": voyage.destination, "days": voyage.days, "day": voyage.day}
-        return own | {"danger": lane.danger, "lane": lane.kind, "destination_danger": lane.destination_danger}
+        return own | {"lane_danger": lane.danger, "lane_kind": lane.kind, "destination_danger": lane.destination_danger}
 
     def run(self, t: AnyTable) -> None:
         voyage, new = t.scene(Voyage, self.scene), self.prefill(t, {"scene": self.scene}) | given(self)
-        if new["day"] > new["days"] + voyage.delay:
-            raise Invalid(f"The voyage takes only {plural(new['days'] + voyage.delay, 'day')}.")
-        lane = Lane(new["lane"], voyage.lane.days, new["danger"], new["destination_danger"])
+        if new["day"] > new["days"] + voyage.delay_days:
+            raise Invalid(f"The voyage takes only {plural(new['days'] + voyage.delay_days, 'day')}.")
+        lane = Lane(new["lane_kind"], voyage.lane.days, new["lane_danger"], new["destination_danger"])
         to = labels.tidy(new["destination"])
-        voyage = t.update_scene(voyage, title=f"Voyage to {to}", destination=to, days=new["days"], day=new["day"])
-        t.update_scene(voyage, lane=lane)
+        voyage = t.update_scene(voyage, title=f"Voyage to {to}", destination=to, days=new["days"], lane=lane)
+        voyage = voyage.move_to(t, new["day"])
         t.say(f"The voyage to {to} is adjusted: {plural(voyage.days_left, 'day')} to go.")
 
 
@@ -143,11 +143,11 @@ class RideLaneShear(OnVoyage, frozen=True, kw_only=True):
         harm.strike(t, ship, amount, shielded=not rulings(t).shear_ignores_shields)
         t.say("A day is lost.")
         result = ResultBlock(f"Lane shear, DC {dc}", figure, f"{amount} damage, a day lost", "bad")
-        t.update_scene(voyage, delay=voyage.delay + 1, result=result)
+        t.update_scene(voyage, delay_days=voyage.delay_days + 1, result=result)
 
 
 def _befall(t: AnyTable, voyage: Voyage, event: str, text: str) -> None:
-    result = ResultBlock("Arrival roll", str(voyage.roll), text, _TONES.get(event, "warn"))
+    result = ResultBlock("Arrival roll", str(voyage.arrival_roll), text, _TONES.get(event, "warn"))
     t.update_scene(voyage, event=event, result=result)
 
 
@@ -156,11 +156,11 @@ class RollVoyageArrival(OnVoyage, frozen=True, kw_only=True):
 
     def run(self, t: AnyTable) -> None:
         voyage = t.scene(Voyage, self.scene)
-        if voyage.roll is not None:
+        if voyage.arrival_roll is not None:
             raise Refusal("The arrival has been rolled already.")
         number = lanes.encounter_number(t, voyage.vessel(t), voyage.lane, voyage.days)
         roll = t.roll("arrival", "1d20", None, f"Arrival at {voyage.destination}").total
-        voyage, quiet = t.update_scene(voyage, roll=roll), roll > number.value
+        voyage, quiet = t.update_scene(voyage, arrival_roll=roll), roll > number.value
         t.say(f"Arrival roll {roll} against {number}: {'a quiet crossing' if quiet else 'an event'}.")
         title = (rulings(t).arrival_table or "").casefold()
         table = next((each for each in own_tables(t) if each.title.casefold() == title), None)
@@ -180,7 +180,7 @@ class NameArrivalEvent(OnVoyage, frozen=True, kw_only=True):
 
     def run(self, t: AnyTable) -> None:
         voyage = t.scene(Voyage, self.scene)
-        if voyage.roll is None:
+        if voyage.arrival_roll is None:
             raise Refusal("The arrival has not been rolled yet.")
         t.say(f"Near {voyage.destination}: {words(self.event)}.")
         _befall(t, voyage, self.event, words(self.event).capitalize())

@@ -8,15 +8,17 @@ from rules.core.campaign import skip_time
 from rules.core.clock import DAY_S
 from rules.core.look import AnyLook
 from rules.core.scenes import Scene, close_scene
+from rules.core.state import Anyone
 from rules.core.table import AnyTable
 from rules.core.turns import Next
 from rules.core.values import plural
 from rules.galactic_game.downtime.days import credit_passengers
+from rules.galactic_game.offering import offer
 from rules.galactic_game.ships import lanes
 from rules.galactic_game.ships.fight import NEW_FOE
 from rules.galactic_game.ships.lanes import Lane
-from rules.galactic_game.ships.sheet import offer, words
-from rules.galactic_game.ships.ship import Starship
+from rules.galactic_game.ships.sheet import words
+from rules.galactic_game.ships.ship import Starship, ships
 
 ArrivalEvent = Literal["quiet_crossing", "discovery", "hazard", "hostile_contact"]
 EVENTS: tuple[ArrivalEvent, ...] = get_args(ArrivalEvent)
@@ -28,9 +30,10 @@ class Voyage(Scene, frozen=True, kw_only=True):
     destination: str
     lane: Lane
     days: int  # as worked out on setting off
-    delay: int = 0  # days added by shear, which the encounter number leaves out (GG-G18)
+    delay_days: int = 0  # added by shear, which the encounter number leaves out (GG-G18)
     day: int = 0
-    roll: int | None = None  # the arrival roll
+    passenger_days: dict[str, int] = {}  # by combatant: the days gone that they spent at no post (GG-94)
+    arrival_roll: int | None = None
     event: ArrivalEvent | Literal["", "own"] = ""  # empty until it is known; "own" is a row of the GM's table
     result: ResultBlock | None = None
 
@@ -38,14 +41,25 @@ class Voyage(Scene, frozen=True, kw_only=True):
 
     @property
     def days_left(self) -> int:
-        return max(0, self.days + self.delay - self.day)
+        return max(0, self.days + self.delay_days - self.day)
 
     @property
     def arrived(self) -> bool:
-        return not self.days_left and self.roll is not None
+        return not self.days_left and self.arrival_roll is not None
 
     def vessel(self, look: AnyLook) -> Starship:
         return look.scene(Starship, self.ship)
+
+    def passengers(self, look: AnyLook) -> list[Anyone]:
+        """The party is taken to be aboard, save on a foe's ship, and save those who crew another."""
+        idle = (c for c in look.everyone if not any(ship.posts_of(look, c) for ship in ships(look)))
+        return [c for c in idle if c.side == "party" and c.active and self.vessel(look).side != "foe"]
+
+    def move_to(self, t: AnyTable, day: int) -> "Voyage":
+        days = dict(self.passenger_days)
+        for c in self.passengers(t):
+            days[c.id] = days.get(c.id, 0) + max(0, day - self.day)
+        return t.update_scene(self, day=day, passenger_days={who: min(day, count) for who, count in days.items()})
 
     def owes(self, look: AnyLook, *tags: str) -> bool:
         return any(o.command["type"] in tags and o.command.get("scene") == self.id for o in look.state.owed)
@@ -63,7 +77,7 @@ class Voyage(Scene, frozen=True, kw_only=True):
         else:
             if self.days_left:
                 voyage = self._pass_a_day(t, ship)
-            if not voyage.days_left and voyage.roll is None:
+            if not voyage.days_left and voyage.arrival_roll is None:
                 t.queued.append({"type": ARRIVAL_ROLL, "scene": self.id})
 
     def _pass_a_day(self, t: AnyTable, ship: Starship) -> "Voyage":
@@ -71,11 +85,11 @@ class Voyage(Scene, frozen=True, kw_only=True):
         if ship.adrift:
             t.say(f"{ship.title} drifts for a day, no nearer to {self.destination}.", lead=True)
             return t.update_scene(self, result=None)
-        t.say(f"Day {self.day + 1} of {self.days + self.delay} to {self.destination}.", lead=True)
+        t.say(f"Day {self.day + 1} of {self.days + self.delay_days} to {self.destination}.", lead=True)
         if ship.shields_lost and not ship.fight:
             t.update_scene(ship, shields_lost=0)
             t.say("Shields refill.")
-        return t.update_scene(self, day=self.day + 1, result=None)
+        return t.update_scene(self.move_to(t, self.day + 1), result=None)
 
     def closing(self, t: AnyTable) -> None:
         ship = t.update_scene(self.vessel(t), voyage="")
@@ -84,10 +98,10 @@ class Voyage(Scene, frozen=True, kw_only=True):
             t.say(f"{ship.title} leaves the lane, {plural(self.days_left, 'day')} short of {self.destination}.")
         else:
             t.say(f"{ship.title} reaches {self.destination} after {plural(self.day, 'day')}.")
-        credit_passengers(t, lambda c: not ship.posts_of(t, c), self.day)
+        credit_passengers(t, self.passenger_days)
 
     def face(self, look: AnyLook) -> Face:
-        ship, total = self.vessel(look), self.days + self.delay
+        ship, total = self.vessel(look), self.days + self.delay_days
         to_go = f"{plural(self.days_left, 'day')} to go" if self.days_left else f"At {self.destination}"
         marker = Marker(ship.title, self.day, "other", "Adrift" if ship.adrift else to_go, acting=True)
         blocks: list[AnyBlock] = [self.result] if self.result else []
@@ -97,10 +111,11 @@ class Voyage(Scene, frozen=True, kw_only=True):
             blocks.append(ListBlock("", (Row("Which event is it?", tone="warn", offers=tuple(choices)),)))
         if not self.arrived:
             blocks.append(ListBlock(f"{self.lane.kind.capitalize()} lane", self._figures(look, ship)))
+        riding = self.passengers(look)
         prompts = tuple(
             Prompt(c.id, " and ".join(ship.posts_of(look, c)) or "passenger", to_go)
             for c in look.own
-            if c.side == "party" and c.active
+            if c.side == "party" and (ship.posts_of(look, c) or c in riding)
         )
         caption = "Arrival" if not self.days_left else f"Day {self.day} of {total}" if self.day else "Under way"
         return Face(tuple(blocks), caption, tuple(self._offers(ship)) if look.viewer.gm else (), prompts)
@@ -114,14 +129,14 @@ class Voyage(Scene, frozen=True, kw_only=True):
             Row(
                 "Shear",
                 f"DC {lanes.shear_dc(look, ship, self.lane)}"
-                + f", {plural(self.delay, 'day')} lost" * bool(self.delay),
+                + f", {plural(self.delay_days, 'day')} lost" * bool(self.delay_days),
             ),
         )
 
     def _offers(self, ship: Starship) -> Iterator[Offer]:
         hostile = self.event == "hostile_contact"
         yield offer("Lane shear", "call_lane_shear", scene=self.id, main=not self.arrived or self.event == "hazard")
-        yield offer("Add a foe ship", "add_starship", *NEW_FOE, side="foe", main=hostile)
+        yield offer("Add a foe ship", "add_ship", *NEW_FOE, side="foe", main=hostile)
         yield offer("Battle stations", "start_ship_fight", "ships", ship=ship.id, main=hostile)
-        fields = ("destination", "days", "day", "danger", "lane", "destination_danger")
+        fields = ("destination", "days", "day", "lane_danger", "lane_kind", "destination_danger")
         yield offer("Adjust", "edit_voyage", *fields, scene=self.id)

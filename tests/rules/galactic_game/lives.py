@@ -9,13 +9,13 @@ CLASSES = {
     "Fighter": {
         "hit_die": 10,
         "primary": ["strength", "dexterity"],
-        "either": True,
+        "either_primary": True,
         "saves": ["strength", "constitution"],
         "details": {
             "skills": ["Athletics", "Perception", "Survival", "Piloting"],
             "training": ["heavy", "Longsword"],
             "tools": ["Smith's tools"],
-            "steps": [{"level": 1, "features": ["Dig in"]}, {"level": 2, "features": ["Press on"]}],
+            "levels": [{"level": 1, "features": ["Dig in"]}, {"level": 2, "features": ["Press on"]}],
         },
     },
     "Wizard": {
@@ -23,7 +23,7 @@ CLASSES = {
         "primary": ["intelligence"],
         "saves": ["intelligence", "wisdom"],
         "details": {
-            "steps": [
+            "levels": [
                 {"level": 1, "slots": [2]},
                 {"level": 5, "slots": [4, 3, 2], "features": ["Fifth circle"]},
                 {"level": 6, "features": ["Sixth circle"]},
@@ -35,13 +35,13 @@ CLASSES = {
         "hit_die": 8,
         "primary": ["dexterity"],
         "saves": ["dexterity", "intelligence"],
-        "details": {"steps": [{"level": 3, "features": ["Slip away"]}, {"level": 4, "features": ["Vanish"]}]},
+        "details": {"levels": [{"level": 3, "features": ["Slip away"]}, {"level": 4, "features": ["Vanish"]}]},
     },
     "Cleric": {
         "hit_die": 8,
         "primary": ["wisdom"],
         "saves": ["wisdom", "charisma"],
-        "details": {"steps": [{"level": 1, "slots": [3], "points": 4}]},
+        "details": {"levels": [{"level": 1, "slots": [3], "points": 4}]},
     },
     "Monk": {"hit_die": 8, "primary": ["dexterity", "wisdom"], "saves": ["strength", "dexterity"]},
 }

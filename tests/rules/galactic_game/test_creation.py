@@ -223,8 +223,8 @@ def test_gg_17_speaking_understanding_and_telepathy():
     [
         ({"saves": ["wisdom"]}, "two saves. (GG-13)"),
         ({"primary": []}, "one or two primary"),
-        ({"either": True}, "A Monk needs both of two primaries. (GG-90)"),
-        ({"details": {"steps": [{"level": 2}, {"level": 2}]}}, "each level one row"),
+        ({"either_primary": True}, "A Monk needs both of two primaries. (GG-90)"),
+        ({"details": {"levels": [{"level": 2}, {"level": 2}]}}, "each level one row"),
     ],
 )
 def test_a_class_is_checked_as_it_is_entered(changed, words):
@@ -240,3 +240,13 @@ def test_a_player_enters_a_class_and_only_the_gm_changes_it():
     play.take(named(play.offers(), "Change Scout"), facts=facts | {"name": "Ranger"})
     play.do("set_options", options={"pooled_casting": True})
     assert [each.name for each in play.state.options.characters.classes] == [*CLASSES, "Ranger"]
+
+
+@pytest.mark.parametrize(
+    ("step", "field", "chosen"),
+    [("Class", "class_name", "Fighter"), ("Skills", "skills", ["Athletics", "Perception"]), ("Equipment", "marks", 90)],
+)
+def test_a_step_that_is_changed_opens_with_what_was_chosen(step, field, chosen):
+    play, nova = made("finish_character", choose_starting_equipment={"marks": 90})
+    form = play.form(named(play.rows("New character", seat(nova))[step].offers, "Change"), seat(nova))
+    assert {each.name: each.value for each in form.fields} == {field: chosen}

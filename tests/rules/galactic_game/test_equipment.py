@@ -45,7 +45,7 @@ def test_gg_100_gg_103_grades_and_their_surcharges(plus, grade, cost):
 def test_gg_100_a_named_item_has_no_bonus():
     play, kira = shopper()
     qualities = {"plus": 1, "own_rules": "Sings near the Rift."}
-    assert "(GG-100)" in play.refused("find_gear", who=kira, name="Dawn", qualities=qualities).message
+    assert "(GG-100)" in play.refused("add_gear", who=kira, name="Dawn", qualities=qualities).message
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_gg_100_a_named_item_has_no_bonus():
 def test_gg_g25_a_weapon_s_bonus_comes_and_goes_with_it(loss):
     play, kira = shopper(sheet=SWORD)
     drone = play.foe()
-    play.do("find_gear", who=kira, name="Longsword", qualities={"plus": 2})
+    play.do("add_gear", who=kira, name="Longsword", qualities={"plus": 2})
     assert play.attack_roll(kira, drone, weapon="Longsword") == "1d20+4"
     play.do("attack", who=kira, target=drone, weapon="Longsword", dice={"attack": [15], "damage": [3]})
     assert play[drone].health == 45
@@ -73,7 +73,7 @@ def test_gg_g25_only_the_armor_that_counts_adds_its_bonus():
     suits = [{"name": "Chainmail", "kind": "heavy", "armor_class": 16}, {"name": "Leather", "armor_class": 11}]
     play, kira = shopper(sheet={"armor": suits})
     for name, plus, armor_class in (("Leather", 3, "16"), ("Chainmail", 1, "17")):
-        play.do("find_gear", who=kira, name=name, qualities={"plus": plus})
+        play.do("add_gear", who=kira, name=name, qualities={"plus": plus})
         assert play.fact(kira, "AC") == armor_class
     play.do("part_with_gear", who=kira, item="Chainmail +1")
     assert (play.fact(kira, "AC"), len(play[kira].sheet.armor)) == ("16", 2)
@@ -95,26 +95,26 @@ def test_gg_101_change_is_made_and_no_coin_is_split():
 def test_a_purse_or_a_pile_that_would_not_load_again_is_refused():
     play, kira = shopper(1_000_000_000)
     assert "no room" in play.refused("receive_coins", who=kira, amount=1).message
-    play.do("find_gear", who=kira, name="Bolt", count=1_000_000)
-    assert "no room" in play.refused("find_gear", who=kira, name="Bolt").message
-    assert "number of pounds" in play.refused("find_gear", who=kira, name="Rope", weight="heavy").message
+    play.do("add_gear", who=kira, name="Bolt", count=1_000_000)
+    assert "no room" in play.refused("add_gear", who=kira, name="Bolt").message
+    assert "number of pounds" in play.refused("add_gear", who=kira, name="Rope", weight_lb="heavy").message
 
 
 def test_an_item_is_edited_from_its_row():
-    play, kira = shopper(sheet={"gear": [{"name": "Rope", "weight": "10"}]})
+    play, kira = shopper(sheet={"gear": [{"name": "Rope", "weight_lb": "10"}]})
     play.do("show_party_panel", seat(kira), panel="equipment")
     edit = named(play.rows("Equipment", seat(kira))["Rope"].offers, "Edit")
-    assert {field.name: field.value for field in play.form(edit, seat(kira)).fields[0].fields}["weight"] == "10"
+    assert {field.name: field.value for field in play.form(edit, seat(kira)).fields[0].fields}["weight_lb"] == "10"
     play.take(edit, seat(kira), changes={"count": 3})
     assert play.rows("Equipment", seat(kira))["3 × Rope"].value == "30 lb"
-    for changes, words in (({"weight": "lots"}, "number of pounds"), ({"count": 3}, "would stay as it is")):
+    for changes, words in (({"weight_lb": "lots"}, "number of pounds"), ({"count": 3}, "would stay as it is")):
         assert words in play.refused("edit_gear", who=kira, item="Rope", changes=changes).message
 
 
 def test_things_are_sold_given_and_used_up():
     play, kira = shopper(0)
     bo = play.hero("Bo")
-    play.do("find_gear", who=kira, name="Flare", count=4)
+    play.do("add_gear", who=kira, name="Flare", count=4)
     assert "only 4" in play.refused("part_with_gear", who=kira, item="Flare", count=5).message
     play.do("part_with_gear", who=kira, item="flare", amount=5, coin="silver")
     play.do("part_with_gear", who=kira, item="Flare", count=2, to=bo)
@@ -153,7 +153,7 @@ def test_gg_103_a_longsword_at_plus_1_costs_515():
 @pytest.mark.parametrize(("weight", "speed"), [("180", None), ("180.5", "5 ft"), ("360", "5 ft"), ("361", "0 ft")])
 def test_gg_104_strength_12_carries_180(weight, speed):
     play, kira = shopper(strength=12)
-    play.do("find_gear", who=kira, name="Crate", weight=weight)
+    play.do("add_gear", who=kira, name="Crate", weight_lb=weight)
     play.do("show_party_panel", panel="equipment")
     assert play.rows("Equipment", PUBLIC)["Kira"].value.endswith("/180 lb")
     assert play.fact(kira, "Speed") == speed
@@ -162,8 +162,8 @@ def test_gg_104_strength_12_carries_180(weight, speed):
 def test_gg_104_a_load_hampers_the_body_until_it_is_stowed():
     play, kira = shopper(sheet=SWORD)
     drone = play.foe()
-    assert play.preview("buy_gear", who=kira, name="Crate", price=1, weight="80", count=2)["Load"] == "encumbered"
-    play.do("buy_gear", who=kira, name="Crate", price=1, weight="80", count=2)
+    assert play.preview("buy_gear", who=kira, name="Crate", price=1, weight_lb="80", count=2)["Load"] == "encumbered"
+    play.do("buy_gear", who=kira, name="Crate", price=1, weight_lb="80", count=2)
     assert play.log()[-1] == "Kira is encumbered: 160 lb of 150."
 
     def hampered():
@@ -183,7 +183,7 @@ def test_gg_104_a_load_hampers_the_body_until_it_is_stowed():
 def test_gg_105_an_item_is_mundane_until_a_rest_attunes_it():
     play, kira = shopper(sheet=SWORD)
     bo = play.hero("Bo", sheet=SWORD)
-    play.do("find_gear", who=kira, name="Longsword", qualities={"plus": 1, "needs_attunement": True})
+    play.do("add_gear", who=kira, name="Longsword", qualities={"plus": 1, "needs_attunement": True})
     play.do("attune_gear", seat(kira), who=kira, item="Longsword +1")
     play.do("short_rest", resting=[bo])
     assert play[kira].sheet.attacks[0].plus == 0
@@ -198,7 +198,7 @@ def test_gg_105_three_at_most_and_one_a_rest():
     play, kira = shopper()
     rings = ("Ring", "Ring (2)", "Ring (3)", "Ring (4)")
     for _ in rings:
-        play.do("find_gear", who=kira, name="Ring", qualities={"needs_attunement": True})
+        play.do("add_gear", who=kira, name="Ring", qualities={"needs_attunement": True})
     for ring, rest in zip(rings, ("short_rest", "long_rest", "short_rest"), strict=False):
         play.do("attune_gear", who=kira, item=ring)
         assert "(GG-105)" in play.refused("attune_gear", who=kira, item=rings[3]).message
@@ -215,10 +215,10 @@ def test_gg_105_three_at_most_and_one_a_rest():
 def test_a_foe_s_dealings_are_secret_and_a_panel_lists_only_one_s_own_gear():
     play, kira = shopper()
     bo, fence = play.hero("Bo"), play.foe("Fence", sheet={"marks": 50})
-    play.do("find_gear", who=kira, name="Locket")
+    play.do("add_gear", who=kira, name="Locket")
     play.do("show_party_panel", panel="equipment")
     seen = play.view(seat(bo)), play.log(seat(bo))
-    play.do("buy_gear", who=fence, name="Anvil", price=5, weight="999")
+    play.do("buy_gear", who=fence, name="Anvil", price=5, weight_lb="999")
     play.do("show_party_panel", panel="equipment", who=fence)
     assert "Anvil" in play.rows("Equipment")
     assert (play.view(seat(bo)), play.log(seat(bo))) == seen

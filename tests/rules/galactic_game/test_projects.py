@@ -56,10 +56,10 @@ def test_gg_94_collaborators_pool_days_and_pay_once():
     play, kira = workshop({"downtime_days": 3})
     bo = play.hero("Bo", sheet={"marks": 9, "downtime_days": 9})
     play.do("start_downtime_project", seat(kira), who=kira, title="Map the wreck", days=8, cost=40)
-    assert "has 3 downtime days" in play.refused("work_on_project", who=kira, days=4).message
+    assert "has 3 downtime days" in play.refused("work_on_downtime_project", who=kira, days=4).message
     play.take(named(play.rows("Map the wreck", seat(kira))["Kira"].offers, "Work 3"), seat(kira))
     assert progress(play, "Map the wreck") == (3, 8)
-    play.do("work_on_project", seat(bo), who=bo, days=9)
+    play.do("work_on_downtime_project", seat(bo), who=bo, days=9)
     assert (days(play, kira), days(play, bo), play.purse(kira), play.purse(bo)) == ((0, 0), (4, 0), "4,960 gm", "9 gm")
     assert play.log(PUBLIC)[-1] == "Map the wreck is finished."
     assert not play.panel("Map the wreck", seat(bo)).offers
@@ -70,8 +70,8 @@ def test_gg_94_collaborators_pool_days_and_pay_once():
 def test_gg_94_a_day_goes_to_one_project():
     play, kira = workshop({"downtime_days": 1})
     first, second = (play.do("start_downtime_project", who=kira, title=x, days=2).ids[0] for x in ("Read", "Train"))
-    play.do("work_on_project", who=kira, scene=first)
-    assert "(GG-94)" in play.refused("work_on_project", who=kira, scene=second).message
+    play.do("work_on_downtime_project", who=kira, scene=first)
+    assert "(GG-94)" in play.refused("work_on_downtime_project", who=kira, scene=second).message
     assert (progress(play, "Read"), progress(play, "Train")) == ((1, 2), (0, 2))
 
 
@@ -80,9 +80,9 @@ def test_gg_94_a_passenger_earns_one_day_in_two_for_work_aboard():
     play.do("grant_downtime", days=7, spent="as_passengers", move_clock=False)
     assert (days(play, kira), play.state.clock_s) == ((1, 3), 0)
     play.do("start_downtime_project", who=kira, title="Dig", days=9)
-    assert "only for work that a ship can support" in play.refused("work_on_project", who=kira, days=2).message
+    assert "only for work that a ship can support" in play.refused("work_on_downtime_project", who=kira, days=2).message
     play.do("start_downtime_project", who=kira, title="Read", days=9, aboard=True)
-    play.do("work_on_project", who=kira, days=2)
+    play.do("work_on_downtime_project", who=kira, days=2)
     assert days(play, kira) == (1, 1)
 
 
@@ -102,12 +102,12 @@ def test_gg_94_nobody_works_in_a_fight_or_unconscious():
     play, kira = workshop()
     play.do("start_downtime_project", who=kira, title="Read", days=9)
     play.do("start")
-    assert "in a fight" in play.refused("work_on_project", who=kira).message
+    assert "in a fight" in play.refused("work_on_downtime_project", who=kira).message
     assert "in a fight" in play.refused("grant_downtime", days=1).message
     assert (play.rows("Read"), play.panel("Read").offers) == ({}, ())
     play.do("end")
     play.do("damage", who=kira, amount=20)
-    assert "no state to work" in play.refused("work_on_project", who=kira).message
+    assert "no state to work" in play.refused("work_on_downtime_project", who=kira).message
 
 
 def test_gg_95_gg_97_the_tier_iv_pistol():
@@ -119,7 +119,7 @@ def test_gg_95_gg_97_the_tier_iv_pistol():
     assert bare.message.startswith("This needs a fabricator")
     play.do("start_crafting_project", seat(kira), who=kira, **PISTOL)
     assert (play.purse(kira), play.gear(kira)) == ("4,400 gm", [])
-    play.do("work_on_project", seat(kira), who=kira)
+    play.do("work_on_downtime_project", seat(kira), who=kira)
     assert (play.gear(kira), days(play, kira)) == (["Pistol"], (29, 0))
 
 
@@ -189,16 +189,16 @@ def test_gg_96_the_last_check_on_table_dice(face, extra, paid):
     play, kira = workshop({"skills": ["Lens kit"]})
     play.table_dice.add(kira)
     play.do("start_crafting_project", who=kira, check={"tool": "Lens kit"}, **RELIC)
-    play.do("work_on_project", seat(kira), who=kira, days=10)
+    play.do("work_on_downtime_project", seat(kira), who=kira, days=10)
     assert play.gear(kira) == []
     assert "Finish" not in [offer.label for offer in play.panel("Craft Lens").offers]
     play.do("answer", seat(kira), owed=play.state.owed[0].id, dice={f"check:{kira}": [face]})
     if face == 1:
-        assert "must be replaced first" in play.refused("work_on_project", who=kira).message
+        assert "must be replaced first" in play.refused("work_on_downtime_project", who=kira).message
         play.take(named(play.rows("Craft Lens", seat(kira))["Kira"].offers, "Pay 250 gm"), seat(kira))
     if extra:
         assert (progress(play, "Craft Lens"), play.gear(kira)) == ((10, 10 + extra), [])
-        play.do("work_on_project", who=kira, days=extra)
+        play.do("work_on_downtime_project", who=kira, days=extra)
     assert (play.gear(kira), play.purse(kira), days(play, kira), play.asked()) == (["Lens"], paid, (20 - extra, 0), [])
 
 
@@ -206,7 +206,7 @@ def test_a_waived_check_can_be_made_later_and_a_project_given_up_owes_none():
     play, kira = workshop()
     play.table_dice.add(kira)
     play.do("start_crafting_project", who=kira, **RELIC)
-    play.do("work_on_project", who=kira, days=10)
+    play.do("work_on_downtime_project", who=kira, days=10)
     play.do("waive", owed=play.state.owed[0].id)
     play.take(named(play.panel("Craft Lens").offers, "Finish"))
     assert play.asked() == [f"check:{kira}"]
@@ -219,7 +219,7 @@ def test_a_project_whose_owner_has_left_is_given_to_another():
     bo = play.hero("Bo", sheet={"downtime_days": 1})
     (scene,) = play.do("start_crafting_project", who=kira, **PISTOL).ids
     play.do("remove", who=kira)
-    play.do("work_on_project", who=bo)
+    play.do("work_on_downtime_project", who=bo)
     assert "has left" in play.log()[-1]
     play.do("edit_downtime_project", scene=scene, who=bo)
     play.do("finish_downtime_project", scene=scene)
@@ -233,7 +233,7 @@ def test_gg_97_a_broken_item_is_repaired_from_its_row():
     assert repair.fields == ("equipped", "aboard")
     play.take(repair, seat(kira), equipped=True)
     assert "Pistol" not in play.rows("Downtime", seat(kira))
-    play.do("work_on_project", who=kira)
+    play.do("work_on_downtime_project", who=kira)
     assert ([item.broken for item in play[kira].sheet.gear], play.purse(kira)) == ([False], "4,850 gm")
 
 
@@ -265,7 +265,48 @@ def test_a_foe_s_project_is_secret_from_first_to_last():
     seen = play.view(seat(kira)), play.log(seat(kira))
     play.do("grant_downtime", days=10, called=[rival], move_clock=False)
     (scene,) = play.do("start_crafting_project", who=rival, **RELIC).ids
-    assert play.refused("work_on_project", seat(kira), who=kira, scene=scene).code == "unknown_id"
-    play.do("work_on_project", who=rival, days=10, dice={f"check:{rival}": [20]})
+    assert play.refused("work_on_downtime_project", seat(kira), who=kira, scene=scene).code == "unknown_id"
+    play.do("work_on_downtime_project", who=rival, days=10, dice={f"check:{rival}": [20]})
     assert play.gear(rival) == ["Lens"]
     assert (play.view(seat(kira)), play.log(seat(kira))) == seen
+
+
+def test_gg_94_only_the_days_spent_at_no_post_count():
+    play = Ships()
+    play.do("use_tool", tool="downtime")
+    early, late = play.crew("gunner"), play.hero("Late")
+    sail(play, 7)
+    play.do("edit_voyage", day=4)
+    play.do("set_ship_post", post="gunner", who=late)
+    arrive(play, 20)
+    play.do("next")
+    assert (days(play, early), days(play, late)) == ((0, 1), (0, 2))
+
+
+@pytest.mark.parametrize(("side", "earned"), [("foe", 0), ("ally", 2)])
+def test_gg_94_nobody_is_a_passenger_of_a_foe_or_while_crewing_another_ship(side, earned):
+    play = Ships()
+    play.do("use_tool", tool="downtime")
+    rider, gunner = play.hero("Rider"), play.crew("gunner")
+    sail(play, 4, ship=play.launch(side=side, ftl="standard"))
+    assert [prompt.who for prompt in play.view().prompts] == [rider] * bool(earned)
+    arrive(play, 20)
+    play.do("next")
+    assert (days(play, rider), days(play, gunner)) == ((0, earned), (0, 0))
+
+
+def test_gg_98_the_unconscious_do_not_operate():
+    play, kira = workshop()
+    play.do("damage", who=kira, amount=20)
+    surgery = {"who": kira, "patient": kira, "augment": "Arm", "hours": 2, "clinic": True}
+    assert "no state to operate" in play.refused("fit_augment", **surgery).message
+
+
+def test_a_purse_can_be_filled_with_only_downtime_switched_on():
+    play, kira = workshop({"marks": 0})
+    play.do("use_tool", tool="equipment", on=False)
+    play.do("show_party_panel", seat(kira), panel="downtime")
+    edit = named(play.rows("Downtime", seat(kira))["Start something"].offers, "Edit purse")
+    play.take(edit, seat(kira), sheet={"marks": 40})
+    play.do("start_downtime_project", seat(kira), who=kira, title="Read", days=1, cost=30)
+    assert play.purse(kira) == "10 gm"

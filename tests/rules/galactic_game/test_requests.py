@@ -11,7 +11,7 @@ class Asking(Explorers):
     def open(self, *leverage, **terms):
         self.request = self.do("open_request", title="A berth", terms={"listener": "Dockmaster"} | terms).ids[0]
         for piece in leverage:
-            self.do("set_leverage", leverage=piece)
+            self.do("set_request_leverage", leverage=piece)
         return self
 
     def ask(self, *faces, against=None, by=GM, **how):
@@ -36,9 +36,9 @@ def test_gg_19_the_stakes_come_first_and_the_approach_picks_the_skill():
     play = Asking().open(stakes="Fail and he calls the guard.")
     assert play.log(PUBLIC)[-1].endswith("DC 15. Stakes: Fail and he calls the guard.")
     play.do("edit", who=play.kira, stats={"intelligence": 16}, sheet={"skills": ["Intimidation"]})
-    rolled = [play.odds(skill=skill)["Roll"] for skill in ("Persuasion", "Intimidation", "Technology")]
+    rolled = [play.odds(test=skill)["Roll"] for skill in ("Persuasion", "Intimidation", "Technology")]
     assert rolled == ["1d20", "1d20+2", "1d20+3"]
-    assert "no skill" in play.refused("make_request", who=play.kira, skill="Juggling").message
+    assert "no skill" in play.refused("make_request", who=play.kira, test="Juggling").message
 
 
 @pytest.mark.parametrize(("answer", "rule"), [("granted", "GG-19"), ("refused", "GG-22")])
@@ -57,10 +57,10 @@ def test_gg_19_gg_21_indifferent_with_two_pieces_of_leverage_is_dc_5(pieces, dc)
 
 def test_gg_21_leverage_is_distinct_is_the_gms_to_judge_and_can_be_lost():
     play = Asking().open("A debt")
-    assert "GG-21" in play.refused("set_leverage", leverage="a  DEBT").message
-    assert play.refused("set_leverage", seat(play.kira), leverage="Charm").status == 403
-    assert play.refused("set_leverage", leverage="Charm", held=False).code == "unknown_id"
-    play.do("set_leverage", leverage="A debt", held=False)
+    assert "GG-21" in play.refused("set_request_leverage", leverage="a  DEBT").message
+    assert play.refused("set_request_leverage", seat(play.kira), leverage="Charm").status == 403
+    assert play.refused("set_request_leverage", leverage="Charm", held=False).code == "unknown_id"
+    play.do("set_request_leverage", leverage="A debt", held=False)
     assert play.odds()["DC"] == "15"
 
 
@@ -95,26 +95,26 @@ def test_gg_20_the_suspicious_roll_insight_against_deception_only():
     assert "their bonus" in play.refused("open_request", title="A pass", terms=terms).message
     play.open(bonus=0, **terms)
     assert play.odds()["DC"] == "15"
-    assert play.odds(skill="Deception") == {"Chance": "48%", "Against": "Wisdom (Insight)", "Roll": "1d20"}
-    assert play.ask(3, skill="Deception", against=(play.request, 2))
+    assert play.odds(test="Deception") == {"Chance": "48%", "Against": "Wisdom (Insight)", "Roll": "1d20"}
+    assert play.ask(3, test="Deception", against=(play.request, 2))
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        {"type": "set_leverage", "leverage": "A debt"},
-        {"type": "improve_offer", "offer_made": "Double"},
+        {"type": "set_request_leverage", "leverage": "A debt"},
+        {"type": "improve_request_offer", "note": "Double"},
         {"type": "edit_request", "terms": {"listener": "His deputy"}},
         {"type": "pass_time", "minutes": 1},
     ],
 )
 def test_gg_21_gg_22_a_failure_stands_until_something_changes(change):
     play = Asking().open()
-    assert "No failure" in play.refused("improve_offer").message
+    assert "No failure" in play.refused("improve_request_offer").message
     assert not play.ask(2)
     play.do("pass_time", hours=23, minutes=59)
     play.do("edit_request", terms={"listener": "dockmaster", "stakes": "The same"})
-    assert "GG-22" in play.refused("make_request", who=play.kira, skill="Deception").message
+    assert "GG-22" in play.refused("make_request", who=play.kira, test="Deception").message
     assert "GG-21" in play.refused("make_request", who=play.bo).message
     assert play.labels(seat(play.kira)) == []
     play.do(change["type"], **{key: value for key, value in change.items() if key != "type"})
@@ -123,7 +123,7 @@ def test_gg_21_gg_22_a_failure_stands_until_something_changes(change):
 
 @pytest.mark.parametrize("face", [19, 20])
 def test_gg_22_a_natural_20_wins_the_most_which_is_secret_until_then(face):
-    play = Asking().open(most="Free fuel too")
+    play = Asking().open(most_granted="Free fuel too")
     assert "Free fuel" in play.seen(GM) and "Free fuel" not in play.seen(seat(play.kira))
     assert play.ask(face)
     assert ("Free fuel" in play.seen(seat(play.kira))) == (face == 20)
@@ -169,3 +169,10 @@ def test_gg_31_in_a_fight_a_request_is_the_influence_action():
     assert "GG-26" in play.refused("make_request", seat(play.bo), who=play.bo).message
     assert play.ask(15, by=me)
     assert "action is used" in play.refused("act", me, who=play.kira, action="dash").message
+
+
+def test_a_skill_that_the_rules_name_rolls_though_the_table_s_list_lacks_it():
+    play = Asking()
+    play.do("edit", who=play.kira, stats={"charisma": 18})
+    play.do("set_options", options={"skills": [{"name": "Athletics", "ability": "strength"}]})
+    assert play.open().odds(test="persuasion")["Chance"] == "50%"

@@ -63,7 +63,7 @@ def test_gg_70_the_gunners_action_fires_once_each_mount_that_has_a_hardpoint():
     gunner, shot = seat(play.gunner), {"target": play.foe_ship, "dice": {"attack": [2]}}
     for offer in play.view(gunner).scene.offers:
         play.take(offer, gunner, **shot)
-    assert (play.ship().fired, play.view(gunner).scene.offers) == ((0, 1), ())
+    assert (play.ship().fired_mounts, play.view(gunner).scene.offers) == ((0, 1), ())
     assert "has fired" in play.refused("fire_ship_mount", gunner, mount=1, **shot).message
     assert "GG-70" in play.refused("fire_ship_mount", gunner, mount=2, **shot).message
     play.turns(3)
@@ -138,7 +138,7 @@ def test_gg_g22_table_damage_is_rated_too_by_multipliers_that_can_be_changed():
     play = Ships(scale="vehicle", shields=0)
     play.do("damage_ship", amount=9, weapon="personal")
     assert play.levels() == (0, 56)
-    play.do("set_ship_rulings", rulings={"hull_rated_on_ships": 300})
+    play.do("set_ship_rulings", rulings={"hull_rated_on_ships_percent": 300})
     play.do("damage_ship", amount=5, weapon="hull_rated", scale="personal")
     assert play.levels() == (0, 41)
 
@@ -218,9 +218,9 @@ def test_whatever_is_tapped_next_works_and_ships_and_scenes_agree(seed):
         ships = [scene for scene in play.state.scenes if scene.noun == "ship"]
         known = {"", *(each.id for each in (*play.state.scenes, *play.state.combatants))}
         holders = [berth.who for ship in ships for berth in ship.posts.values() if berth.who]
-        assert {*holders, *(each for ship in ships for each in (ship.fight, ship.voyage, ship.hands))} <= known
+        assert {*holders, *(each for ship in ships for each in (ship.fight, ship.voyage, ship.crew_combatant))} <= known
         assert len(holders) == len(set(holders))
-        assert len(play.state.combatants) == 2 + sum(bool(ship.hands) for ship in ships)
+        assert len(play.state.combatants) == 2 + sum(bool(ship.crew_combatant) for ship in ships)
 
 
 def test_gg_g20_hired_crew_leave_the_order_with_their_last_post():
@@ -233,7 +233,7 @@ def test_gg_g20_hired_crew_leave_the_order_with_their_last_post():
 
 def test_hired_crew_change_sides_with_their_ship():
     play = Battle()
-    play.do("edit_starship", ship=play.foe_ship, side="party")
+    play.do("edit_ship", ship=play.foe_ship, side="party")
     assert play["Corsair crew"].side == "ally"
 
 
@@ -244,3 +244,52 @@ def test_hired_crew_get_their_turn_once_a_ship_that_joined_adrift_has_power():
     play.do("join_ship_fight", ship=hulk)
     play.do("set_ship_condition", ship=hulk, hull=5, dice={f"initiative:{hulk}": [15]})
     assert play.turns(1) == ["Hulk crew"]
+
+
+@pytest.mark.parametrize("boarding", [False, True])
+def test_gg_g20_crew_hired_while_the_fight_is_set_aside_have_their_turn_in_it_and_in_no_other(boarding):
+    play = Battle()
+    fight = play.state.focus
+    play.do("set_aside")
+    if boarding:
+        play.do("start")
+    play.do("set_ship_post", post="pilot", hired_bonus=0, dice={f"initiative:{play.own}": [15]})
+    if boarding:
+        assert set(play.turns(3)) == {"Gunner", "Pilot"}
+    play.do("resume", scene=fight)
+    assert play.turns(4) == ["Meridian crew", "Corsair crew", "Pilot", "Gunner"]
+
+
+def test_the_party_s_hired_crew_sit_out_a_boarding_fight():
+    play = Battle()
+    fight = play.state.focus
+    play.do("set_ship_post", post="pilot", hired_bonus=0, dice={f"initiative:{play.own}": [15]})
+    play.do("set_aside")
+    play.do("start")
+    assert set(play.turns(3)) == {"Gunner", "Pilot"}
+    play.do("end")
+    play.do("resume", scene=fight)
+    assert play.turns(1) == ["Meridian crew"]
+
+
+def test_battle_stations_puts_the_party_s_panels_away_and_alerts_the_watch():
+    play = Ships()
+    lookout = play.crew("gunner")
+    for tool in ("equipment", "exploration"):
+        play.do("use_tool", tool=tool)
+    play.do("show_party_panel", panel="equipment")
+    play.do("start_exploration")
+    play.do("choose_activity", who=lookout, activity="Keep watch")
+    play.do("start_ship_fight")
+    assert [panel.title for panel in play.view().panels] == ["Meridian", "Exploration"]
+    assert "Everyone stays where they stand. On watch: Gunner." in play.log()
+
+
+def test_a_foe_s_panel_shows_the_table_its_systems_and_is_one_tap_to_remove_afterwards():
+    play = Battle()
+    play.do("set_ship_condition", ship=play.foe_ship, failed=["drive"])
+    assert play.rows("Systems", play.foe_ship, PUBLIC)["Drive"].value == "failed"
+    play.do("end")
+    assert "Remove the ship" not in [offer.label for offer in play.panel().offers if offer.main]
+    play.take(next(offer for offer in play.panel(play.foe_ship).offers if offer.main and not offer.form))
+    assert [panel.title for panel in play.view().panels] == ["Meridian"]

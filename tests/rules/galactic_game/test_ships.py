@@ -19,7 +19,7 @@ class Ships(D20Play):
 
     def launch(self, name="Corsair", side="foe", hired_bonus=None, secret=False, **sheet):
         sheet = {"hull": 60, "armor_class": 13, "shields": 10, "mounts": [LANCE]} | sheet
-        return self.do("add_starship", name=name, side=side, sheet=sheet, hired_bonus=hired_bonus, secret=secret).ids[0]
+        return self.do("add_ship", name=name, side=side, sheet=sheet, hired_bonus=hired_bonus, secret=secret).ids[0]
 
     def crew(self, post, rank=1, name=None, **how):
         who = self.hero(name or post.capitalize(), **how)
@@ -46,9 +46,9 @@ class Ships(D20Play):
 
 def test_gg_69_ships_start_at_tier_four():
     play = Ships()
-    assert "GG-69" in play.refused("edit_starship", sheet={"tier": 3}).message
-    play.do("edit_starship", sheet={"tier": 3}, force=True)
-    play.do("edit_starship", sheet={"shields": 4})
+    assert "GG-69" in play.refused("edit_ship", sheet={"tier": 3}).message
+    play.do("edit_ship", sheet={"tier": 3}, force=True)
+    play.do("edit_ship", sheet={"shields": 4})
     assert (play.ship().sheet.tier, play.ship().shields) == (3, 4)
 
 
@@ -84,8 +84,8 @@ def test_gg_70_each_rank_adds_hull_a_hardpoint_and_cargo(rank):
         play.crew(post, rank)
     ship, look = play.ship(), play.look()
     assert (ship.hull(look), ship.hardpoints(look), ship.hold_tons(look)) == (60 + 12 * rank, 1 + rank, 40 + 25 * rank)
-    play.do("edit_starship", sheet={"cargo_tons": 40 + 25 * rank})
-    assert "GG-70" in play.refused("edit_starship", sheet={"cargo_tons": 41 + 25 * rank}).message
+    play.do("edit_ship", sheet={"cargo_tons": 40 + 25 * rank})
+    assert "GG-70" in play.refused("edit_ship", sheet={"cargo_tons": 41 + 25 * rank}).message
 
 
 def test_gg_g17_the_engineers_hull_points_neither_wreck_a_ship_nor_revive_one():
@@ -120,23 +120,23 @@ def test_the_crew_shares_the_sheet_and_edits_of_different_fields_both_count():
     play = Ships(hold_tons=10)
     ada, bo, foe = play.hero("Ada"), play.hero("Bo"), play.launch()
     was = {"sheet": {"mounts": [LANCE | {"hull_rated": True}]}}
-    play.do("edit_starship", seat(ada), sheet={"mounts": []}, was=was)
-    play.do("edit_starship", seat(bo), name="Meridian II", sheet={"cargo_tons": 5})
+    play.do("edit_ship", seat(ada), sheet={"mounts": []}, was=was)
+    play.do("edit_ship", seat(bo), name="Meridian II", sheet={"cargo_tons": 5})
     assert (play.ship().title, play.ship().sheet.mounts, play.ship().sheet.cargo_tons) == ("Meridian II", (), 5)
-    assert play.refused("edit_starship", seat(bo), sheet={"mounts": [LANCE] * 2}, was=was).code == "stale_edit"
-    assert play.refused("edit_starship", seat(bo), ship=foe, name="Mine").status == 403
-    assert play.refused("edit_starship", seat(bo), side="foe").status == 403
+    assert play.refused("edit_ship", seat(bo), sheet={"mounts": [LANCE] * 2}, was=was).code == "stale_edit"
+    assert play.refused("edit_ship", seat(bo), ship=foe, name="Mine").status == 403
+    assert play.refused("edit_ship", seat(bo), side="foe").status == 403
     assert play.refused("set_ship_condition", seat(bo), hull=60).status == 403
-    assert "needs its damage" in play.refused("edit_starship", sheet={"mounts": [LANCE | {"damage": ""}]}).message
+    assert "needs its damage" in play.refused("edit_ship", sheet={"mounts": [LANCE | {"damage": ""}]}).message
 
 
 def test_a_hidden_ship_leaves_no_trace_and_a_foes_numbers_stay_the_gms():
     play, twin = Ships(), Ships()
     foe = play.launch(secret=True, hull=777, shields=333, armor_class=19, hired_bonus=3)
     play.do("damage_ship", ship=foe, amount=1, critical=True, dice={"system": [1]})
-    play.do("set_ship_rulings", rulings={"personal_on_ships": 10})
+    play.do("set_ship_rulings", rulings={"personal_on_ships_percent": 10})
     assert (play.view(PUBLIC), play.log(PUBLIC)) == (twin.view(PUBLIC), twin.log(PUBLIC))
-    play.do("show_starship", ship=foe)
+    play.do("show_ship", ship=foe)
     play.do("damage_ship", ship=foe, amount=600)
     meter = play.panel(foe, PUBLIC).blocks[0]
     assert (meter.value, meter.maximum, meter.note) == (3, 4, "Hull in quarters, shields down, drive failed")

@@ -34,7 +34,7 @@ def test_gg_72_an_unrated_hull_stays_in_its_system_and_a_lane_has_limits():
     assert "GG-72" in Ships(ftl=None, drive="blink").refused("start_voyage", **course).message
     play = Ships()
     assert "GG-72" in play.refused("start_voyage", **course | {"lane_days": 8}).message
-    assert "danger" in play.refused("start_voyage", **course, danger=6).message
+    assert "danger" in play.refused("start_voyage", **course, lane_danger=6).message
     assert sail(play, 8, force=True).days == 8
     assert "already" in play.refused("start_voyage", **course).message
 
@@ -74,7 +74,7 @@ def test_gg_74_the_navigator_and_a_medic_lower_the_risk(danger, navigator, medic
     play = Ships()
     play.crew("navigator", navigator)
     play.do("set_ship_post", post="medic", hired_bonus=5) if medic == "hired" else play.crew("medic", medic)
-    sail(play, danger=danger)
+    sail(play, lane_danger=danger)
     assert figures(play)["Risk"].split()[0] == str(risk)
 
 
@@ -91,7 +91,7 @@ def test_gg_74_the_navigator_and_a_medic_lower_the_risk(danger, navigator, medic
 def test_gg_75_gg_76_an_event_comes_on_the_encounter_number_or_less(days, danger, there, lane, number):
     for roll, event in ((number, ""), (number + 1, "quiet_crossing")):
         play = Ships()
-        sail(play, days, danger=danger, lane=lane, destination_danger=there)
+        sail(play, days, lane_danger=danger, lane_kind=lane, destination_danger=there)
         assert figures(play)["Event on arrival"].startswith(f"{number} or less")
         assert (arrive(play, roll).event, play.state.clock_s) == (event, days * 86_400)
 
@@ -140,7 +140,7 @@ def test_gg_77_failed_shear_costs_a_quarter_of_the_hull_and_a_day():
     pilot = play.crew("pilot", 0, dexterity=16)
     play.crew("navigator", 2)
     play.table_dice.add(pilot)
-    sail(play, 2, danger=3)
+    sail(play, 2, lane_danger=3)
     play.do("call_lane_shear", dice={"check": [13]})
     assert (play.levels(), play.look().focus.days_left) == ((10, 63), 2)
     play.do("call_lane_shear")
@@ -157,7 +157,7 @@ def test_gg_g19_options_ease_the_dc_and_pass_the_shields_and_no_pilot_fails():
     play = Ships()
     play.crew("navigator", 2)
     play.do("set_ship_rulings", rulings={"navigator_eases_shear": True, "shear_ignores_shields": True})
-    sail(play, danger=3)
+    sail(play, lane_danger=3)
     assert figures(play)["Shear"] == "DC 12"
     play.do("call_lane_shear")
     assert play.levels() == (10, 45)

@@ -1,0 +1,12 @@
+"""Offers by tag, for a scene whose commands are built on it and so cannot be imported by it."""
+
+from typing import Any
+
+from rules.core.blocks import Offer
+
+
+def offer(
+    label: str, tag: str, *fields: str, form: bool = False, main: bool = False, barred: str = "", **given: Any
+) -> Offer:
+    """With `fields` it opens a form of those, and with `form` alone one of all that are not given."""
+    return Offer(label, {"type": tag, **given}, form or bool(fields), fields, main=main, barred=barred)

@@ -1,0 +1,17 @@
+"""The skills that the rules name. A table may edit them out of its list (GG-G3), and they must still roll."""
+
+from rules.core.look import AnyLook
+from rules.d20.numbers import Trial, trial_named
+from rules.d20.sheet import listed_in
+
+_USUAL_ABILITY = {
+    **dict.fromkeys(("persuasion", "deception", "intimidation"), "charisma"),
+    "insight": "wisdom",
+    "piloting": "dexterity",
+    "technology": "intelligence",
+}
+
+
+def trial(look: AnyLook, name: str, ability: str | None = None) -> Trial:
+    listed = listed_in(tuple(each.name for each in look.options.skills), name)
+    return trial_named(look, name, ability or (None if listed else _USUAL_ABILITY.get(name.casefold())))
