@@ -142,7 +142,8 @@ start_service() {
 
 uninstall() {
     if [[ -f $UNIT ]]; then
-        systemctl disable -q --now starturn
+        systemctl stop starturn
+        systemctl disable -q starturn
     fi
     rm -rf "$UNIT" "$RULES" "$COMMAND" "$MODULES" "$PROGRAM"
     systemctl daemon-reload

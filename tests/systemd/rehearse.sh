@@ -14,9 +14,10 @@ inside() { # ROOT COMMAND...; the mount ends with the command
         env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive SYSTEMD_OFFLINE=1 "${@:2}"
 }
 
-[[ -d $base ]] || debootstrap --variant=minbase --include=systemd,dbus "$suite" "$base"
+# debootstrap can leave /proc mounted in the root, and copying that would fill the disk.
+[[ -d $base ]] || unshare --mount debootstrap --variant=minbase --include=systemd,dbus "$suite" "$base"
 rm -rf --one-file-system "$root"
-cp -a "$base" "$root"
+cp -a --one-file-system "$base" "$root"
 printf '#!/bin/sh\nexit 101\n' | install -m 755 /dev/stdin "$root/usr/sbin/policy-rc.d" # start no service here
 mkdir -p "$root"/{src,boot/firmware,tmp/lgpio/DEBIAN}
 git -C "$source" archive HEAD | tar -C "$root/src" -x
