@@ -50,14 +50,14 @@ def mod(t: AnyTable, c: Creature, ability: str) -> int:
 
 def is_character(c: Creature) -> bool:
     """Characters have hit dice and death saves; creatures have neither (GG-87)."""
-    return not (c.sheet.rating or c.sheet.inanimate) and (c.side == "party" or "level" in c.stats)
+    return not (c.sheet.rating.strip() or c.sheet.inanimate) and (c.side == "party" or "level" in c.stats)
 
 
 def known_proficiency(c: Creature) -> int | None:
     """GG-12, GG-84: +2, and one more at 5, 9, 13, 17 and 21."""
     if "proficiency_bonus" in c.stats:
         return c.stats["proficiency_bonus"]
-    rank = rating(c.sheet) if c.sheet.rating else c.stats.get("level")
+    rank = rating(c.sheet) if c.sheet.rating.strip() else c.stats.get("level")
     return None if rank is None else 2 + max(0, int(rank) - 1) // 4
 
 

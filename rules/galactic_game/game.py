@@ -195,7 +195,7 @@ class GalacticGame(D20Game):
         yield from equipment.facts(look, c, owner)
         if (rider := look.get(c.sheet.rider or "")) and not rider.hidden:
             yield Fact("Driver" if c.sheet.vehicle else "Rider", rider.name)
-        if owner and c.sheet.rating:
+        if owner and c.sheet.rating.strip():
             yield Fact("PR", c.sheet.rating)
         if owner and (bonus := spells.known_spell_attack(c)) is not None:
             yield Fact("Spells", f"{bonus:+}, DC {8 + bonus}")
