@@ -58,7 +58,7 @@ def _for_campaign(look: AnyLook) -> Iterator[Offer]:
     else:
         yield Start.offer("Start a fight", group="Fight")
         if look.focus:
-            yield End.offer(f"End {look.focus.title}", group="Fight")
+            yield End.offer(f"End the {look.focus.noun}", group="Fight")
     if look.focus:
         yield SetAside.offer("Set aside", group="Fight", hint="Keeps it as it is, to resume later.")
     if any(c.side == "foe" for c in look.cast):

@@ -41,7 +41,7 @@ def _seated(moment: Moment, held: tuple[str, ...], claims: tuple[str, ...]) -> F
         "banners": regions.banners(view),
         "owed": regions.owed(view),
         "stage": regions.stage(view) or {"idle": fragment("stage.idle", "The next fight shows here by itself.")},
-        "you": _you(moment, view) | regions.scene_offers(view),
+        "you": _you(moment, view),
         "seats": {"seats": fragment("you.seats", seats, bool(view.seats))},
         "panels": regions.panels(view, view.panels) | regions.recap(view),
         "roster": regions.roster(view, [c for c in view.combatants if c.id in ordered or c.id not in view.seats]),
@@ -55,12 +55,13 @@ def _you(moment: Moment, view: View) -> Region:
     owing = {ask.who for owed in view.owed for ask in owed.asks}
     acting = {who for who in view.acting + view.acting_hidden if not prompts.get(who, Prompt(who, "")).done}
     mine = [c for c in view.combatants if c.id in view.seats]
-    region = {}
+    offers, region = regions.scene_offers(view), {}
     for c in sorted(mine, key=lambda c: (c.id not in owing, c.id not in acting)):
         prompt = prompts.get(c.id, Prompt(c.id, ""))
         region[f"p{c.id}"] = fragment("you.prompt", prompt, c.name, c.status, c.id in acting, len(mine) > 1)
+        region |= offers  # once, under the first prompt
         region[c.id] = fragment("you.character", c, regions.can_attack(moment, c))
-    return region
+    return region | offers
 
 
 def table(host: Host, moment: Moment, caller: Caller) -> Frame:

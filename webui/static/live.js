@@ -36,6 +36,8 @@ function receive(message) {
     if (html || order) patch(region, html, order);
   }
   const turned = message.marks && marks.turn && message.marks.turn !== marks.turn;
+  const opened = turned && message.marks.scene && message.marks.scene !== marks.scene;
+  if (opened && one("[data-region=stage]")) scrollTo(0, 0);
   Object.assign(marks, message.marks);
   document.body.dataset.turn = marks.turn;
   if ("elapsed_s" in message) marks.began_ms = performance.now() - 1000 * message.elapsed_s;
