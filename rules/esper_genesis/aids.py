@@ -1,4 +1,4 @@
-"""The GM's aids: objects, improvised damage, inspiration, taking one's time and sneaking up (EG-2 to EG-40)."""
+"""The GM's aids: objects, improvised damage, inspiration, taking one's time, sneaking up, newcomers (EG-2 to EG-40)."""
 
 from collections.abc import Sequence
 from typing import Annotated, ClassVar, Literal
@@ -12,9 +12,9 @@ from rules.core.clock import MINUTE_S, span
 from rules.core.command import Command
 from rules.core.dice import parse
 from rules.core.fight import Fight
-from rules.core.refusals import Forbidden, Invalid
+from rules.core.refusals import Forbidden, Invalid, Refusal
 from rules.core.table import AnyTable
-from rules.core.values import Amount, Name, Number, Several, Who, Word, about, pick
+from rules.core.values import Amount, Name, Number, Positive, Several, Who, Word, about, pick
 from rules.d20 import numbers, rolls
 from rules.d20.areas import AreaEffect
 from rules.d20.effects import flagged
@@ -186,3 +186,25 @@ class Ambush(Command, frozen=True):
             t.update(c, surprised=not noticed)
             outcome = f"notices {', '.join(noticed)}" if noticed else "is surprised"
             t.say(c, f", passive Perception {score}, {outcome}.", secret=True)
+
+
+class AddNewcomer(Command, frozen=True):
+    """A character who joins at the party's lowest level."""
+
+    name: Name
+    health: Positive | None = None
+
+    def level(self, t: AnyTable) -> int:
+        party = [c for c in t.everyone if c.side == "party" and numbers.is_character(c)]
+        living = [c for c in party if c.status != "dead" and not c.hidden]
+        if not living:
+            raise Refusal("There is no party to join yet. Add its first character as usual.")
+        return min(t.need(*((c, "level") for c in living)))
+
+    def preview(self, t: AnyTable) -> Sequence[Fact]:
+        return [Fact("Level", str(self.level(t)))]
+
+    def run(self, t: AnyTable) -> None:
+        level = self.level(t)
+        Add(name=self.name, side="party", health=self.health, stats={"level": level}).run(t)
+        t.say(f"The newcomer starts at level {level}, the party's lowest.")

@@ -23,7 +23,6 @@ from rules.esper_genesis.hazards.radiation import UNAFFECTED
 from rules.esper_genesis.options import Options
 from rules.esper_genesis.sheet import Sheet
 from rules.esper_genesis.travel import tool as travel
-from rules.esper_genesis.travel.newcomers import AddNewcomer
 
 
 class EsperGenesis(D20Game):
@@ -34,7 +33,7 @@ class EsperGenesis(D20Game):
     commands = (
         *COMMANDS,
         *(Attack, MobAttack, aids.AddObject, aids.ImprovisedDamage, aids.Inspire, aids.SpendInspiration),
-        *(aids.TakeTime, aids.Ambush, AddNewcomer),
+        *(aids.TakeTime, aids.Ambush, aids.AddNewcomer),
     )
     tools = (*chases.TOOLS, *travel.TOOLS, hazards.HAZARDS)
     creature_types = ("humanoid", *UNAFFECTED)
@@ -142,7 +141,7 @@ def _aids(look: AnyLook) -> Iterator[Offer]:
     if not fight:
         yield aids.Ambush.form("Ambush", group="Fight")
         yield aids.TakeTime.form("Take ten times as long", group="Time")
-        yield AddNewcomer.form("A newcomer joins", group="Campaign")
+        yield aids.AddNewcomer.form("A newcomer joins", group="Campaign")
 
 
 GAME = EsperGenesis()

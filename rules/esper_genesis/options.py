@@ -34,7 +34,7 @@ class Options(sheet.Options, frozen=True, kw_only=True):
     radiation_saves_wait: Annotated[bool, about("Radiation's first save waits a period", "EG-G23.")] = False
     vacuum_single_save: Annotated[bool, about("Vacuum asks for only one save", "EG-G24.")] = False
     vacuum_exhausts_once: Annotated[bool, about("Held breath in a vacuum exhausts only once", "EG-G24.")] = False
-    gentle_vacuum: Annotated[bool, about("Vacuum only suffocates", "EG-78.")] = False
+    vacuum_only_suffocates: Annotated[bool, about("Vacuum only suffocates", "EG-78.")] = False
     skills: SkillList = skill_list(**EXTRA_SKILLS)
     damage_types: Words = (
         *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing", "poison", "psychic"),

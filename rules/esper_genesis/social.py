@@ -38,9 +38,8 @@ REACTIONS = (
 REQUEST_DCS = (0, 10, 20)
 BAD_FAILURE = -5  # EG-G11
 
-DC = Annotated[int, Meta(ge=0, le=50)]
 Trait = Annotated[Line, about("An ideal, bond or flaw", "Secret until someone reads them.")]
-InsightDC = Annotated[DC, about("DC to read them")]
+InsightDC = Annotated[crew.DC, about("Insight DC")]
 Evasion = Annotated[
     Annotated[int, Meta(ge=-20, le=50)] | None,
     about("Deception bonus, if evasive", "They then roll in secret, in place of that DC."),

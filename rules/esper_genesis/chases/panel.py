@@ -88,8 +88,8 @@ def _decisions(look: AnyLook, chase: ChaseState, route: int) -> Iterator[Row]:
     if chase.routes[route].stray:
         hint = "Add it to the table first, if it is not there."
         picks = (
-            roster.JoinChase.form("Pick it", branch=route + 1, hint=hint, main=True),
-            roster.AdjustChase.offer("Skip", branch=route + 1, stray=False),
+            roster.JoinChase.form("Pick it", group_number=route + 1, hint=hint, main=True),
+            roster.AdjustChase.offer("Skip", group_number=route + 1, stray=False),
         )
         yield Row("A local creature gives chase", "", "warn", picks * gm)
 
@@ -171,8 +171,8 @@ def _gm_offers(look: AnyLook, chase: ChaseState) -> Iterator[Offer]:
         )
     for route in routes:
         which = f" (group {route + 1})" * (len(chase.routes) > 1)
-        yield roster.AdjustChase.form(f"Surroundings{which}", branch=route + 1, group="Chase")
-        yield roster.JoinChase.form(f"Add to the chase{which}", branch=route + 1, group="Chase")
+        yield roster.AdjustChase.form(f"Surroundings{which}", group_number=route + 1, group="Chase")
+        yield roster.JoinChase.form(f"Add to the chase{which}", group_number=route + 1, group="Chase")
     if len(targets) > len(routes):
         yield roster.SplitChase.form("Split up", group="Chase")
     yield endings.FightAfterChase.offer("Fight it out", group="Chase", hint="The same turn and initiative go on.")

@@ -10,6 +10,7 @@ from rules.core import labels
 from rules.core.command import Choice, Command
 from rules.core.events import listed
 from rules.core.look import AnyLook
+from rules.core.patches import given
 from rules.core.refusals import Invalid, Refusal
 from rules.core.state import Draft
 from rules.core.table import AnyTable
@@ -74,10 +75,10 @@ class JoinChase(Enlisting, frozen=True, kw_only=True):
     control_speed_ft: ControlSpeed = None
     passengers: Riders = ()
     vehicle: VehicleName = ""
-    branch: Group = 1
+    group_number: Group = 1
 
     def run(self, t: AnyTable) -> None:
-        chase, c, route = running(t), t.find(self.who), _route(t, self.branch)
+        chase, c, route = running(t), t.find(self.who), _route(t, self.group_number)
         last_ft = min((each.position_ft for each in chase.side(t, route, self.role)), default=0)
         runner = Runner(
             who=c.id,
@@ -103,8 +104,7 @@ class Editing(Enlisting, frozen=True, kw_only=True):
 
     def changes(self, of: type[Any]) -> dict[str, Any]:
         """The given fields that `of` has."""
-        names = set(of.__struct_fields__) & set(self.__struct_fields__) - {"who"}
-        return {name: getattr(self, name) for name in names if getattr(self, name) is not UNSET}
+        return {name: value for name, value in given(self).items() if name in of.__struct_fields__ and name != "who"}
 
 
 class EditChaseRunner(Editing, frozen=True, kw_only=True):
@@ -149,7 +149,7 @@ class EditChaseRunner(Editing, frozen=True, kw_only=True):
 class AdjustChase(Editing, frozen=True, kw_only=True):
     """The surroundings, which decide complications and escapes."""
 
-    branch: Group = 1
+    group_number: Group = 1
     terrain: state.Terrain | UnsetType = UNSET
     hiding_places: Literal["plenty", "some", "few"] | UnsetType = UNSET
     bustle: Annotated[Literal["crowded", "usual", "empty"], about("Crowds and noise")] | UnsetType = UNSET
@@ -159,12 +159,12 @@ class AdjustChase(Editing, frozen=True, kw_only=True):
 
     @classmethod
     def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
-        chase, group = running(look), draft.get("branch", 1)
+        chase, group = running(look), draft.get("group_number", 1)
         route = chase.routes[group - 1 if group in range(1, len(chase.routes) + 1) else 0]
         return {n: getattr(each, n) for each in (chase, route) for n in cls.__struct_fields__ if hasattr(each, n)}
 
     def run(self, t: AnyTable) -> None:
-        state.change_route(t, _route(t, self.branch), **self.changes(state.Route))
+        state.change_route(t, _route(t, self.group_number), **self.changes(state.Route))
         chase = t.update_scene(running(t), **self.changes(state.ChaseState))
         line_up(t, chase, chase.runners)
         t.say("The chase's surroundings are set.", secret=True)

@@ -74,7 +74,7 @@ class Irradiate(OnVictims, frozen=True, kw_only=True):
 
     level: Level = "minor"
     minutes: Annotated[int, Meta(ge=0, le=100_000), about("For (minutes)", "0: until you end it.")] = 0
-    onset_hours: Annotated[int, Meta(ge=0, le=1_000), about("Sickness shows after (hours)")] = 0
+    onset_hours: Annotated[int, Meta(ge=0, le=1_000), about("Onset (hours)", "Until sickness shows.")] = 0
 
     def run(self, t: AnyTable) -> None:
         exposure = EXPOSURES[self.level]
@@ -112,7 +112,7 @@ class BreatheOut(Command, frozen=True):
         kind.let_go(t, c)
 
 
-class Madden(OnVictims, frozen=True, kw_only=True):
+class InflictMadness(OnVictims, frozen=True, kw_only=True):
     """Short-term madness lasts 1d10 minutes, long-term 1d10 x 10 hours, and indefinite until it is cured."""
 
     term: Term = "short_term"
@@ -190,7 +190,7 @@ def remedies(affliction: Affliction, condition: Condition) -> list[Remedy]:
     return [calm, *(() if affliction.kind == "indefinite" else ("minor_remedy",)), "major_remedy", "restore_pattern"]
 
 
-class Treat(Command, frozen=True):
+class TreatAffliction(Command, frozen=True):
     """Minor remedy ends a poison, a disease, or short- or long-term madness. Major remedy also ends indefinite madness
     and radiation sickness, as a long rest in a pod does the latter. Pacify holds madness off until it is ended."""
 

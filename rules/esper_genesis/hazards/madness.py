@@ -1,7 +1,7 @@
 """Madness (EG-67 to EG-71)."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, get_args
 
 from rules.core.clock import HOUR_S, MINUTE_S
 from rules.core.look import AnyLook
@@ -13,7 +13,7 @@ from rules.d20.sheet import Creature
 from rules.esper_genesis.hazards.affliction import Affliction, Step, catalogued, named
 
 Term = Literal["short_term", "long_term", "indefinite"]
-TERMS: tuple[Term, ...] = ("short_term", "long_term", "indefinite")
+TERMS: tuple[Term, ...] = get_args(Term)
 HAZE_DC = 15
 BLIND_ON = 25  # or less, on a d100; otherwise deaf
 
@@ -65,7 +65,8 @@ def _table(title: str, rows: dict[int, Affliction]) -> RollTable[Entry]:
 
 
 BLIND = catalogued(_long("Sight lost", "blinded"))
-DEAF = _long("A sense lost", "deafened")
+DEAF = catalogued(_long("Hearing lost", "deafened"))
+SENSE = _long("A sense lost")  # only a row of the table: a second roll says which
 TALISMAN = _long("Talisman", note="disadvantage when over 30 ft from it", make=Fixation)
 
 TABLES: dict[Term, RollTable[Entry]] = {
@@ -95,7 +96,7 @@ TABLES: dict[Term, RollTable[Entry]] = {
             40: _long("Revulsion", note="repelled by one thing, as by antipathy"),
             45: _long("Delusion", note="feels the effect of an imagined compound"),
             55: TALISMAN,
-            65: DEAF,
+            65: SENSE,
             75: _long("Shakes", note="disadvantage with Str and Dex", flags=_worse("strength", "dexterity")),
             85: _long("Amnesia", note="forgets people and events"),
             90: _long("Brittle mind", note="damage asks for a DC 15 Wisdom save against a haze of chaos", make=Brittle),
@@ -125,8 +126,9 @@ TABLES: dict[Term, RollTable[Entry]] = {
 
 def madden(t: AnyTable, c: Creature, term: Term) -> None:
     madness = named(TABLES[term].consult(t, "madness", c).text)
-    if madness is DEAF and t.roll("sense", "1d100", c, "Blind on 1-25, else deaf", total_ok=True).total <= BLIND_ON:
-        madness = BLIND
+    if madness is SENSE:
+        total = t.roll("sense", "1d100", c, "Blind on 1-25, else deaf", total_ok=True).total
+        madness = BLIND if total <= BLIND_ON else DEAF
     madness.take_hold(t, c)
     if madness.note:
         t.say(c, f": {madness.note}.")

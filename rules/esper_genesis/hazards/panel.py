@@ -96,7 +96,7 @@ def _next_save(look: AnyLook, c: Creature, affliction: Affliction, condition: Co
 def _in_vacuum(look: AnyLook, c: Creature, vacuum: Vacuum, condition: Condition) -> str:
     turns = condition.data.get("turns", 0)
     parts = [f"{plural(turns, 'round')} so far"] * bool(turns)
-    if look.options.gentle_vacuum:
+    if look.options.vacuum_only_suffocates:
         return " · ".join((*parts, "suffocation only"))
     if harm := " + ".join(filter(None, (HELD_BREATH_DAMAGE * ("holding" in condition.data), vacuum.again_damage))):
         parts.append(f"{harm} a turn")
@@ -164,4 +164,4 @@ def case_offers(look: AnyLook, c: Creature, affliction: Affliction, condition: C
         yield AfflictionDue.offer("Nightmare", who=c.id, affliction=MINDBURN.name, step="stress", hint=hint)
         yield commands.Infect.form("Spread", disease="mindburn", hint="To those who start a turn within 10 ft.")
     if commands.remedies(affliction, condition):
-        yield commands.Treat.form("Treat", who=c.id, affliction=affliction.name)
+        yield commands.TreatAffliction.form("Treat", who=c.id, affliction=affliction.name)

@@ -25,7 +25,7 @@ _SAVES = tuple(each.tag() for each in (AfflictionDue, ResistAffliction, ResistRa
 _HAZARDS: dict[str, type[Command]] = {
     "Poison": commands.ApplyPoison,
     "Disease": commands.Infect,
-    "Madness": commands.Madden,
+    "Madness": commands.InflictMadness,
     "Radiation": commands.Irradiate,
     "Vacuum": commands.EnterVacuum,
 }
@@ -107,7 +107,7 @@ HAZARDS = Tool(
     "Diseases, poisons, madness, radiation and vacuum, which ask for their own saves until they end.",
     (
         *_HAZARDS.values(),
-        *(ResistAffliction, ResistRadiation, commands.ResistMadness, AfflictionDue, commands.Treat),
+        *(ResistAffliction, ResistRadiation, commands.ResistMadness, AfflictionDue, commands.TreatAffliction),
         *(commands.ShakeAwake, commands.BreatheOut, commands.PartFromTalisman, HarvestPoison, RestForDays),
     ),
     (panel.HazardPanel,),

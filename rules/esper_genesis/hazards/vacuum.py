@@ -47,7 +47,7 @@ class Vacuum(Affliction):
         self.take_hold(t, c, holding=holding, choking=not holding, **kept)
         if not holding:
             choke(t, c)  # EG-G24
-        if self is OPEN_SPACE and t.options.gentle_vacuum:
+        if self is OPEN_SPACE and t.options.vacuum_only_suffocates:
             t.say(c, " is in extreme cold, whose effects are the GM's to enter (EG-78).", secret=True)
 
     def remarks(self, tallies: dict[str, int]) -> list[str]:
@@ -65,7 +65,7 @@ class Vacuum(Affliction):
     def recur(self, t: AnyTable, c: Creature, *, cared_for: bool) -> None:
         turn, holding, options = self.tally(t, c, "turns") + 1, self.tally(t, c, "holding"), t.options
         self.keep(t, c, turns=turn)
-        if not options.gentle_vacuum:
+        if not options.vacuum_only_suffocates:
             if holding:
                 self.harm(t, c, HELD_BREATH_DAMAGE)
                 if turn == 1 or not options.vacuum_exhausts_once:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any, ClassVar, TypeVar
 
+from msgspec import Meta
+
 from rules.core import odds
 from rules.core.blocks import Fact, Offer, ResultBlock
 from rules.core.command import Choice, Command
@@ -18,6 +20,7 @@ from rules.d20.numbers import Trial
 from rules.d20.ruleset import Mark
 
 T = TypeVar("T", bound=Scene)
+DC = Annotated[int, Meta(ge=0, le=50)]
 
 
 def party(look: AnyLook) -> list[Anyone]:

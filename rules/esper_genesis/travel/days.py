@@ -11,12 +11,11 @@ from rules.core.refusals import Refusal
 from rules.core.state import Anyone
 from rules.core.table import AnyTable
 from rules.core.values import about
-from rules.d20.rests import LONG_REST_S, LongRest
+from rules.d20.rests import LONG_REST_S, Fed, LongRest
 from rules.esper_genesis.hazards.radiation import sickness_of
 
 WORKING_DAY_S = 8 * HOUR_S
 Rest = Annotated[bool, about("Take a long rest")]
-Fed = Annotated[bool, about("Fed and watered", "Otherwise exhaustion stays.")]
 
 
 def now_s(look: AnyLook) -> int:

@@ -17,16 +17,16 @@ from rules.esper_genesis.travel.hexes import WHOLE, Cell, Spot
 class Task(Value, frozen=True):
     kind: Literal["travel", "careful", "thorough"]
     spot: Spot
-    paid: int = 0  # halves
+    paid_halves: int = 0
 
 
-class HexExpedition(Scene, frozen=True, kw_only=True):
+class Hexploration(Scene, frozen=True, kw_only=True):
     cells: tuple[Cell, ...]
     here: Spot = (0, 0)
     day: int = 1
     morning_s: int = 0
-    spent: int = 0  # halves, today
-    behind: int = 0  # halves that a long encounter takes out of the days to come
+    spent_halves: int = 0  # today
+    behind_halves: int = 0  # what a long encounter takes out of the days to come
     task: Task | None = None
     encounter: ResultBlock | None = None
     preparing: bool = False  # the GM's taps on the map edit it
@@ -64,7 +64,7 @@ class HexExpedition(Scene, frozen=True, kw_only=True):
 
     def left(self, look: AnyLook) -> int | None:
         halves = self.pace(look)[0]
-        return None if halves is None else max(0, halves - self.spent)
+        return None if halves is None else max(0, halves - self.spent_halves)
 
     def base_cost(self, look: AnyLook, cell: Cell) -> int | None:
         """In halves. None where the GM must say (EG-G7)."""
@@ -96,7 +96,7 @@ class HexExpedition(Scene, frozen=True, kw_only=True):
         elif self.left(t) == 0:
             days.step(t, self.id, t.game.codec.command({"type": "make_camp", "scene": self.id}))
         elif self.task:
-            days.step(t, self.id, t.game.codec.command({"type": "press_on", "scene": self.id}))
+            days.step(t, self.id, t.game.codec.command({"type": "continue_hex_task", "scene": self.id}))
         else:
             t.say("The party has yet to choose: a hex to travel to, a recon, or camp.", lead=True)
 

@@ -6,20 +6,20 @@ from rules.core.blocks import AnyBlock, Face, Hex, HexMapBlock, ListBlock, Meter
 from rules.core.look import AnyLook
 from rules.core.turns import End, Start
 from rules.esper_genesis.travel import days, hexes
-from rules.esper_genesis.travel.expedition import HexExpedition, Task
+from rules.esper_genesis.travel.expedition import Hexploration, Task
 from rules.esper_genesis.travel.hexes import WHOLE, Cell, figure
 from rules.esper_genesis.travel.hexploration import (
     AdjustHexploration,
+    ContinueHexTask,
     EditHex,
     MakeCamp,
-    PressOn,
     ReconHex,
     SettleHexEncounter,
     TravelToHex,
 )
 
 
-def face(look: AnyLook, trip: HexExpedition) -> Face:
+def face(look: AnyLook, trip: Hexploration) -> Face:
     blocks: list[AnyBlock] = [trip.encounter] if trip.encounter else []
     if trip.encounter and look.viewer.gm:
         blocks.append(ListBlock("", (_encounter(trip),)))
@@ -33,21 +33,21 @@ def face(look: AnyLook, trip: HexExpedition) -> Face:
     return Face(tuple(blocks), _caption(look, trip), tuple(_offers(look, trip)) if look.viewer.gm else ())
 
 
-def _caption(look: AnyLook, trip: HexExpedition) -> str:
+def _caption(look: AnyLook, trip: Hexploration) -> str:
     if days.is_held(look) and look.state.clock_s < trip.morning_s and trip.day > 1:
         return f"Night {trip.day - 1}"
     left = trip.left(look)
     return f"Day {trip.day}" + ("" if left is None else f": {figure(left)} left")
 
 
-def _in_sight(look: AnyLook, trip: HexExpedition) -> list[Cell]:
+def _in_sight(look: AnyLook, trip: Hexploration) -> list[Cell]:
     cells = {cell.spot: cell for cell in trip.cells if look.viewer.gm or trip.knows(cell)}
     centres = list(cells) if trip.preparing and look.viewer.gm else [trip.here]
     spots = {*cells, *(spot for centre in centres for spot in hexes.around(centre))}
     return [cells.get(spot) or Cell(*spot) for spot in sorted(spots)]
 
 
-def _hex(look: AnyLook, trip: HexExpedition, cell: Cell) -> Hex:
+def _hex(look: AnyLook, trip: Hexploration, cell: Cell) -> Hex:
     way, task = hexes.direction(trip.here, cell.spot), trip.task
     label = cell.name.replace("Subt", "Sub-t") if cell.biome else ""  # the hyphen lets it wrap inside a hex
     offer = None
@@ -64,16 +64,16 @@ def _hex(look: AnyLook, trip: HexExpedition, cell: Cell) -> Hex:
     return Hex(cell.q, cell.r, label, note or "scouted" * bool(cell.recon), "explored" if cell.visited else "", offer)
 
 
-def _doing(look: AnyLook, trip: HexExpedition) -> str:
+def _doing(look: AnyLook, trip: Hexploration) -> str:
     """Short enough for a hex: "NE 2/5"."""
     if trip.task is None:
         return "scouted" * bool(trip.cell(trip.here).recon)
     initials = "".join(part[:1] for part in hexes.direction(trip.here, trip.task.spot).upper().split("-"))
     cost = trip.task_cost(look, trip.task)
-    return f"{initials or 'Recon'} {figure(trip.task.paid)}/{figure(cost) if cost else '?'}"
+    return f"{initials or 'Recon'} {figure(trip.task.paid_halves)}/{figure(cost) if cost else '?'}"
 
 
-def _progress(look: AnyLook, trip: HexExpedition, task: Task, cost: int) -> MeterBlock:
+def _progress(look: AnyLook, trip: Hexploration, task: Task, cost: int) -> MeterBlock:
     cell, way = trip.cell(task.spot), hexes.direction(trip.here, task.spot)
     if not way:
         label = f"{task.kind.capitalize()} recon"
@@ -81,11 +81,11 @@ def _progress(look: AnyLook, trip: HexExpedition, task: Task, cost: int) -> Mete
         label = f"{way.capitalize()} to the {cell.name}"
     else:
         label = f"{way.capitalize()}, out of this hex"
-    note = "And half an activity" * (task.paid % WHOLE)
-    return MeterBlock(label, min(task.paid, cost) // WHOLE, cost // WHOLE, note, "good", steps=True)
+    note = "And half an activity" * (task.paid_halves % WHOLE)
+    return MeterBlock(label, min(task.paid_halves, cost) // WHOLE, cost // WHOLE, note, "good", steps=True)
 
 
-def _standing(look: AnyLook, trip: HexExpedition) -> Iterator[Row]:
+def _standing(look: AnyLook, trip: Hexploration) -> Iterator[Row]:
     (halves, why), left, here = trip.pace(look), trip.left(look), trip.cell(trip.here)
     if look.viewer.gm and trip.preparing:
         yield Row("Tap any hex to give it a biome and features.", tone="warn")
@@ -99,13 +99,13 @@ def _standing(look: AnyLook, trip: HexExpedition) -> Iterator[Row]:
         yield Row("A recon would find", here.feature, "dim")
 
 
-def _where(trip: HexExpedition, cell: Cell) -> str:
+def _where(trip: Hexploration, cell: Cell) -> str:
     q, r = cell.q - trip.here[0], cell.r - trip.here[1]
     away = max(abs(q), abs(r), abs(q + r))
     return f"{cell.name}, {hexes.direction(trip.here, cell.spot) or (f'{away} hexes off' if away else 'here')}"
 
 
-def _encounter(trip: HexExpedition) -> Row:
+def _encounter(trip: Hexploration) -> Row:
     offers = (
         SettleHexEncounter.offer("Minutes", scene=trip.id, main=True),
         SettleHexEncounter.offer("An activity", scene=trip.id, long=True),
@@ -114,12 +114,12 @@ def _encounter(trip: HexExpedition) -> Row:
     return Row("How long does it take?", offers=offers)
 
 
-def _offers(look: AnyLook, trip: HexExpedition) -> Iterator[Offer]:
+def _offers(look: AnyLook, trip: Hexploration) -> Iterator[Offer]:
     left, recon, scene = trip.left(look), trip.cell(trip.here).recon, trip.id
     if trip.preparing:
         yield AdjustHexploration.offer("Done preparing", scene=scene, preparing=False, main=True)
     if trip.task and left != 0:
-        yield PressOn.offer("Press on", scene=scene, main=True)
+        yield ContinueHexTask.offer("Press on", scene=scene, main=True)
     if recon != "thorough" and left != 0:
         yield ReconHex.offer("Thorough recon", scene=scene, main=not trip.task)
         yield from [ReconHex.offer("Careful recon", scene=scene, manner="careful")] * (recon is None)

@@ -16,8 +16,9 @@ from rules.core.scenes import Scene
 from rules.core.state import Draft
 from rules.core.table import AnyTable
 from rules.core.values import Line, Name, Several, about
+from rules.d20.rests import Fed
 from rules.esper_genesis.travel import crew, days, hexes
-from rules.esper_genesis.travel.expedition import HexExpedition, Task
+from rules.esper_genesis.travel.expedition import Hexploration, Task
 from rules.esper_genesis.travel.hexes import BIOMES, WHOLE, Biome, Cell, Recon, Spot
 
 TOOL_ID = "hexploration"
@@ -30,14 +31,14 @@ Riding = Annotated[bool, about("Everyone rides", "Vehicles that suit the terrain
 Mapped = Annotated[bool, about("Mapped from orbit", "Players see a hex's biome as soon as you give it.")]
 
 
-def _put(t: AnyTable, trip: HexExpedition, cell: Cell) -> HexExpedition:
+def _put(t: AnyTable, trip: Hexploration, cell: Cell) -> Hexploration:
     others = [each for each in trip.cells if each.spot != cell.spot]
     if len(others) >= MAX_HEXES:
         raise Refusal(f"A map holds at most {MAX_HEXES} hexes. Start another.", "limit")
     return t.update_scene(trip, cells=tuple(sorted((*others, cell), key=lambda each: each.spot)))
 
 
-def _reveal(t: AnyTable, trip: HexExpedition, spot: Spot) -> HexExpedition:
+def _reveal(t: AnyTable, trip: Hexploration, spot: Spot) -> Hexploration:
     cell, way = trip.cell(spot), hexes.direction(trip.here, spot)
     if trip.knows(cell):
         return trip
@@ -48,7 +49,7 @@ def _reveal(t: AnyTable, trip: HexExpedition, spot: Spot) -> HexExpedition:
     return _put(t, trip, replace(cell, known=True))
 
 
-def _price(t: AnyTable, trip: HexExpedition, spot: Spot) -> HexExpedition:
+def _price(t: AnyTable, trip: Hexploration, spot: Spot) -> Hexploration:
     """EG-G7: asks the GM for a cost that the book does not give."""
     cell = trip.cell(spot)
     if trip.base_cost(t, cell):
@@ -59,7 +60,7 @@ def _price(t: AnyTable, trip: HexExpedition, spot: Spot) -> HexExpedition:
     return _put(t, trip, replace(cell, cost=cost))
 
 
-def _a_day(t: AnyTable, trip: HexExpedition) -> int:
+def _a_day(t: AnyTable, trip: Hexploration) -> int:
     """In halves."""
     days.require_free(t)
     if trip.pace(t)[0] is None:
@@ -70,44 +71,44 @@ def _a_day(t: AnyTable, trip: HexExpedition) -> int:
     return halves
 
 
-def _spend(t: AnyTable, trip: HexExpedition, halves: int, a_day: int) -> HexExpedition:
+def _spend(t: AnyTable, trip: Hexploration, halves: int, a_day: int) -> Hexploration:
     skip_time(t, days.WORKING_DAY_S * halves // a_day)
-    return t.update_scene(trip, spent=trip.spent + halves, encounter=None)
+    return t.update_scene(trip, spent_halves=trip.spent_halves + halves, encounter=None)
 
 
-def _work(t: AnyTable, trip: HexExpedition, task: Task) -> None:
+def _work(t: AnyTable, trip: Hexploration, task: Task) -> None:
     """Goes on until the task is done, the day is, or there is something new to decide on."""
     a_day = _a_day(t, trip)
-    t.require(trip.spent < a_day, "EG-21", "Today's activities are spent. Make camp.")
-    left = a_day - trip.spent if trip.spent < a_day else WHOLE  # the GM can force one more
-    if trip.task and replace(trip.task, paid=0) == replace(task, paid=0):
+    t.require(trip.spent_halves < a_day, "EG-21", "Today's activities are spent. Make camp.")
+    left = a_day - trip.spent_halves if trip.spent_halves < a_day else WHOLE  # the GM can force one more
+    if trip.task and replace(trip.task, paid_halves=0) == replace(task, paid_halves=0):
         task = trip.task
-    elif trip.task and trip.task.paid:
-        t.say(f"The party changes its plan, and loses {hexes.activities(trip.task.paid)}.")
+    elif trip.task and trip.task.paid_halves:
+        t.say(f"The party changes its plan, and loses {hexes.activities(trip.task.paid_halves)}.")
     trip = _price(t, trip, trip.here)
     trip = _reveal(t, trip, task.spot) if trip.mapped else trip
     unseen = not trip.knows(trip.cell(task.spot))
     trip = trip if unseen else _price(t, trip, task.spot)
     due = (trip.travel_cost(t, trip.cell(trip.here)) if unseen else trip.task_cost(t, task)) or 0
     one_by_one = t.options.encounter_each_activity
-    halves = max(0, min(left, due - task.paid, WHOLE - task.paid % WHOLE if one_by_one else left))
-    task = replace(task, paid=task.paid + halves)
+    halves = max(0, min(left, due - task.paid_halves, WHOLE - task.paid_halves % WHOLE if one_by_one else left))
+    task = replace(task, paid_halves=task.paid_halves + halves)
     trip = t.update_scene(_spend(t, trip, halves, a_day), task=task)
     what = f"travels {hexes.direction(trip.here, task.spot)}" if task.kind == "travel" else f"makes a {task.kind} recon"
-    standing = f"{hexes.figure(task.paid)} of {hexes.figure(due)}{' to leave this hex' * unseen}"
+    standing = f"{hexes.figure(task.paid_halves)} of {hexes.figure(due)}{' to leave this hex' * unseen}"
     t.say(f"The party {what} for {hexes.activities(halves)}: {standing}.", lead=True)
-    done = task.paid >= due and not unseen
-    leaving = task.paid <= (trip.travel_cost(t, trip.cell(trip.here)) or 0) and not done
-    if done or (one_by_one and halves and not task.paid % WHOLE):  # EG-G9
+    done = task.paid_halves >= due and not unseen
+    leaving = task.paid_halves <= (trip.travel_cost(t, trip.cell(trip.here)) or 0) and not done
+    if done or (one_by_one and halves and not task.paid_halves % WHOLE):  # EG-G9
         q, r = trip.here if leaving else task.spot
         t.queue(RollHexEncounter(scene=trip.id, q=q, r=r, careful=task.kind == "careful"))
     if done:
         _finish(t, t.update_scene(trip, task=None), task)
-    elif task.paid >= due:
+    elif task.paid_halves >= due:
         _price(t, _reveal(t, trip, task.spot), task.spot)
 
 
-def _finish(t: AnyTable, trip: HexExpedition, task: Task) -> None:
+def _finish(t: AnyTable, trip: Hexploration, task: Task) -> None:
     cell = trip.cell(task.spot)
     if task.kind == "travel":
         t.update_scene(_put(t, trip, replace(cell, known=True, visited=True)), here=task.spot)
@@ -132,7 +133,7 @@ class StartHexploration(Command, frozen=True):
     def run(self, t: AnyTable) -> None:
         days.require_free(t)
         start = Cell(0, 0, self.biome, known=True, visited=True)
-        trip = HexExpedition(
+        trip = Hexploration(
             id=t.new_id(),
             title=labels.tidy(self.title),
             cells=(start,),
@@ -152,7 +153,7 @@ class TravelToHex(OnHex, frozen=True, kw_only=True):
     """Costs this hex's activities plus that one's. Turning to another hex loses what was paid."""
 
     def run(self, t: AnyTable) -> None:
-        trip = t.scene(HexExpedition, self.scene)
+        trip = t.scene(Hexploration, self.scene)
         if not hexes.direction(trip.here, (self.q, self.r)):
             raise Invalid("The party can travel only to one of the six hexes next to it (EG-23).")
         _work(t, trip, Task("travel", (self.q, self.r)))
@@ -164,17 +165,17 @@ class ReconHex(crew.OnScene, frozen=True, kw_only=True):
     manner: Recon = "thorough"
 
     def run(self, t: AnyTable) -> None:
-        trip = t.scene(HexExpedition, self.scene)
+        trip = t.scene(Hexploration, self.scene)
         before = trip.cell(trip.here).recon
         t.require(before not in ("thorough", self.manner), "EG-24", f"This hex has had a {before} recon.")
         _work(t, trip, Task(self.manner, trip.here))
 
 
-class PressOn(crew.OnScene, frozen=True, kw_only=True):
+class ContinueHexTask(crew.OnScene, frozen=True, kw_only=True):
     """Goes on with the move or recon that is under way."""
 
     def run(self, t: AnyTable) -> None:
-        trip = t.scene(HexExpedition, self.scene)
+        trip = t.scene(Hexploration, self.scene)
         if trip.task is None:
             raise Refusal("No move or recon is under way. Pick a hex on the map.")
         _work(t, trip, trip.task)
@@ -186,7 +187,7 @@ class RollHexEncounter(OnHex, frozen=True, kw_only=True):
     careful: bool = False
 
     def run(self, t: AnyTable) -> None:
-        trip = t.scene(HexExpedition, self.scene)
+        trip = t.scene(Hexploration, self.scene)
         cell = trip.cell((self.q, self.r))
         if not trip.knows(cell):
             raise Refusal("The party does not know that hex yet.")
@@ -207,11 +208,11 @@ class SettleHexEncounter(crew.OnScene, frozen=True, kw_only=True):
     long: bool = False
 
     def run(self, t: AnyTable) -> None:
-        trip, cost = t.scene(HexExpedition, self.scene), "no activity"
+        trip, cost = t.scene(Hexploration, self.scene), "no activity"
         if self.long:
             a_day = _a_day(t, trip)
-            today = max(0, min(WHOLE, a_day - trip.spent))
-            t.update_scene(_spend(t, trip, today, a_day), behind=trip.behind + WHOLE - today)
+            today = max(0, min(WHOLE, a_day - trip.spent_halves))
+            t.update_scene(_spend(t, trip, today, a_day), behind_halves=trip.behind_halves + WHOLE - today)
             cost = "an activity" if today else "one of tomorrow's activities"
         t.update_scene(trip, encounter=None)
         t.say(f"The encounter is over, and cost {cost}.", lead=True)
@@ -221,19 +222,24 @@ class MakeCamp(crew.OnScene, frozen=True, kw_only=True):
     """Ends the day. A move or recon keeps its progress, and unspent activities are lost."""
 
     rest: days.Rest = True
-    fed: days.Fed = True
+    fed: Fed = True
 
     def run(self, t: AnyTable) -> None:
-        trip = t.scene(HexExpedition, self.scene)
+        trip = t.scene(Hexploration, self.scene)
         days.require_free(t)
         t.say(f"Day {trip.day} ends in camp, in the {trip.cell(trip.here).name} hex.", lead=True)
-        busy = trip.members(t) if trip.spent else []
+        busy = trip.members(t) if trip.spent_halves else []
         if idle := [c.name for c in crew.party(t) if c not in busy]:
             t.say(f"The day was free for downtime: {', '.join(idle)}.")  # EG-26
         morning_s = days.end_day(t, trip.morning_s, rest=self.rest, fed=self.fed)
-        lost = min(trip.behind, trip.pace(t)[0] or WHOLE)
+        lost = min(trip.behind_halves, trip.pace(t)[0] or WHOLE)
         t.update_scene(
-            trip, day=trip.day + 1, morning_s=morning_s, spent=lost, behind=trip.behind - lost, encounter=None
+            trip,
+            day=trip.day + 1,
+            morning_s=morning_s,
+            spent_halves=lost,
+            behind_halves=trip.behind_halves - lost,
+            encounter=None,
         )
 
 
@@ -253,11 +259,11 @@ class EditHex(OnHex, frozen=True, kw_only=True):
 
     @classmethod
     def prefill(cls, look: AnyLook, draft: Draft) -> Draft:
-        cell = look.scene(HexExpedition, draft.get("scene", "")).cell((draft.get("q", 0), draft.get("r", 0)))
+        cell = look.scene(Hexploration, draft.get("scene", "")).cell((draft.get("q", 0), draft.get("r", 0)))
         return {name: getattr(cell, name) for name in _EDITED}
 
     def run(self, t: AnyTable) -> None:
-        trip = t.scene(HexExpedition, self.scene)
+        trip = t.scene(Hexploration, self.scene)
         cell = replace(trip.cell((self.q, self.r)), **{k: v for k, v in given(self).items() if k in _EDITED})
         if self.move_here or cell.spot == trip.here:
             cell = replace(cell, known=True, visited=True)
@@ -283,7 +289,7 @@ class AdjustHexploration(crew.Adjusting, frozen=True, kw_only=True):
     mapped: Mapped | UnsetType = UNSET
     preparing: Annotated[bool, about("Taps on the map edit it")] | UnsetType = UNSET
 
-    adjusts: ClassVar[type[Scene]] = HexExpedition
+    adjusts: ClassVar[type[Scene]] = Hexploration
 
     def run(self, t: AnyTable) -> None:
         for c in map(t.find, () if self.travellers is UNSET else self.travellers):
@@ -293,6 +299,15 @@ class AdjustHexploration(crew.Adjusting, frozen=True, kw_only=True):
 
 
 COMMANDS: tuple[type[Command], ...] = (
-    *(StartHexploration, TravelToHex, ReconHex, PressOn, RollHexEncounter, SettleHexEncounter, MakeCamp, EditHex),
+    *(
+        StartHexploration,
+        TravelToHex,
+        ReconHex,
+        ContinueHexTask,
+        RollHexEncounter,
+        SettleHexEncounter,
+        MakeCamp,
+        EditHex,
+    ),
     *(AdjustHexploration, days.PassTheNight),
 )

@@ -25,30 +25,30 @@ from rules.esper_genesis.travel.pace import SIZES, Means, Pace, Period, Scale, b
 TOOL_ID = "travel"
 PARTS = 3_600  # of a square or hex: every rate is a whole number of these
 
-Outlook = Literal["day", "rain", "fog", "from_a_height", "airless"]
-SIGHT: dict[Outlook, str] = {  # EG-10
+Visibility = Literal["day", "rain", "fog", "from_a_height", "airless"]
+SIGHT: dict[Visibility, str] = {  # EG-10
     "day": "About 2 miles",
     "rain": "1 mile, in rain",
     "fog": "100 to 300 ft, in fog",
     "from_a_height": "40 miles, from a height in clear weather",
     "airless": "Unlimited, but distance needs sensors",
 }
-Distance = Annotated[int, Meta(ge=1, le=1_000_000), about("Squares or hexes")]
+Distance = Annotated[int, Meta(ge=1, le=1_000_000), about("Distance", "Squares or hexes.")]
 By = Annotated[Means, about("By")]
 Afoot = Annotated[Pace, about("Pace", "On foot, or at a special speed.")]
 Speed = Annotated[int, Meta(ge=1, le=100_000), about("Special speed (ft)", "Flight, say.")]
 Hours = Annotated[int, Meta(ge=1, le=16), about("Hours a day", "At a special speed.")]
 
 
-class OverlandJourney(Scene, frozen=True, kw_only=True):
+class Journey(Scene, frozen=True, kw_only=True):
     scale: Scale
     distance: int
     means: Means = "on_foot"
     pace: Pace = "normal"
-    speed: int = 60
-    hours: int = 8
-    outlook: Outlook = "day"
-    covered: int = 0  # PARTS
+    speed_ft: int = 60
+    hours_a_day: int = 8
+    visibility: Visibility = "day"
+    covered_parts: int = 0
     took_s: int = 0
     today_s: int = 0  # travelled since the last night
     halted_s: int = 0  # the clock as the last leg ended
@@ -60,17 +60,17 @@ class OverlandJourney(Scene, frozen=True, kw_only=True):
         if period not in periods(self.scale):
             return 0
         if self.means == "special_speed":
-            return int(PARTS * by_speed(self.scale, period, self.speed, self.pace, self.hours))
+            return int(PARTS * by_speed(self.scale, period, self.speed_ft, self.pace, self.hours_a_day))
         as_printed = look.options.continent_rates_as_printed
         return int(PARTS * tabled(self.scale, period, self.means, self.pace, as_printed=as_printed))
 
     @property
     def remaining(self) -> int:
-        return max(0, PARTS * self.distance - self.covered)
+        return max(0, PARTS * self.distance - self.covered_parts)
 
     @property
     def working_day_s(self) -> int:
-        return self.hours * HOUR_S if self.means == "special_speed" else days.WORKING_DAY_S
+        return self.hours_a_day * HOUR_S if self.means == "special_speed" else days.WORKING_DAY_S
 
     def usual(self, look: AnyLook) -> Period:
         """The longest step that the whole journey fills, or else the shortest."""
@@ -104,20 +104,20 @@ class OverlandJourney(Scene, frozen=True, kw_only=True):
 
     @property
     def manner(self) -> str:
-        means = f"speed {self.speed} ft" if self.means == "special_speed" else self.means.replace("_", " ")
+        means = f"speed {self.speed_ft} ft" if self.means == "special_speed" else self.means.replace("_", " ")
         return (f"{means}, {self.pace} pace" if self.means in ("on_foot", "special_speed") else means).capitalize()
 
     def advance(self, t: AnyTable, command: Next) -> None:
-        days.step(t, self.id, TravelOnward(scene=self.id) if self.remaining else End(self.id))
+        days.step(t, self.id, ContinueJourney(scene=self.id) if self.remaining else End(self.id))
 
     def face(self, look: AnyLook) -> Face:
         size, unit = SIZES[self.scale]
         note = f"{self.to_go(look)} to go" if self.remaining else "Arrived"
-        party = Marker("Party", min(self.covered * size // PARTS, self.distance * size), note=note)
+        party = Marker("Party", min(self.covered_parts * size // PARTS, self.distance * size), note=note)
         rows = (
             Row(self.manner, ", ".join(f"{fact.value} {fact.label.lower()}" for fact in self.rates(look))),
             Row("So far", span(self.took_s)),
-            Row("Sight", SIGHT[self.outlook]),
+            Row("Sight", SIGHT[self.visibility]),
         )
         blocks = (TrackBlock((party,), 0, self.distance * size, unit), ListBlock("", rows))
         caption = f"{self.length(self.remaining)} left" if self.remaining else "Arrived"
@@ -127,14 +127,14 @@ class OverlandJourney(Scene, frozen=True, kw_only=True):
         for period in periods(self.scale):
             if self.rate(look, period) and self.remaining:
                 label = f"Travel {'an' if period == 'hour' else 'a'} {period}"
-                yield TravelOnward.offer(label, scene=self.id, period=period, main=True)
-        yield AdjustJourney.form("Pace and means", scene=self.id, fields=("means", "pace", "speed", "hours"))
-        yield AdjustJourney.form("Weather", scene=self.id, fields=("outlook",))
+                yield ContinueJourney.offer(label, scene=self.id, period=period, main=True)
+        yield AdjustJourney.form("Pace and means", scene=self.id, fields=("means", "pace", "speed_ft", "hours_a_day"))
+        yield AdjustJourney.form("Weather", scene=self.id, fields=("visibility",))
         yield AdjustJourney.form("Distance", scene=self.id, fields=("distance",))
         yield End.offer("End the journey", scene=self.id, main=not self.remaining)
 
 
-class StartOverlandJourney(Command, frozen=True):
+class StartJourney(Command, frozen=True):
     """A square is 5 ft locally and 100 ft in a city. A hex is 1 mile in a region, 6 in a nation, 60 on a continent."""
 
     title: Annotated[Name, about("Journey")]
@@ -142,12 +142,12 @@ class StartOverlandJourney(Command, frozen=True):
     scale: Scale = "region"
     means: By = "on_foot"
     pace: Afoot = "normal"
-    speed: Speed = 60
-    hours: Hours = 8
+    speed_ft: Speed = 60
+    hours_a_day: Hours = 8
 
-    def journey(self, scene_id: str) -> OverlandJourney:
-        terms = {name: getattr(self, name) for name in AdjustJourney.own_fields() if name != "outlook"}
-        return OverlandJourney(id=scene_id, title=labels.tidy(self.title), scale=self.scale, **terms)
+    def journey(self, scene_id: str) -> Journey:
+        terms = {name: getattr(self, name) for name in AdjustJourney.own_fields() if name != "visibility"}
+        return Journey(id=scene_id, title=labels.tidy(self.title), scale=self.scale, **terms)
 
     def preview(self, t: AnyTable) -> Sequence[Fact]:
         journey = self.journey("")
@@ -159,13 +159,13 @@ class StartOverlandJourney(Command, frozen=True):
         t.say(f"{journey.title}: {journey.length(journey.remaining)}. {journey.manner}: {journey.to_go(t)}.")
 
 
-class TravelOnward(crew.OnScene, frozen=True, kw_only=True):
+class ContinueJourney(crew.OnScene, frozen=True, kw_only=True):
     """A minute, an hour, or the rest of a day's travel and its night. It stops short on arrival."""
 
     period: Period | None = None
 
     def run(self, t: AnyTable) -> None:
-        journey = t.scene(OverlandJourney, self.scene)
+        journey = t.scene(Journey, self.scene)
         period = self.period or journey.usual(t)
         if not journey.remaining:
             raise Refusal("The party has arrived. End the journey, or make it longer.")
@@ -184,7 +184,7 @@ class TravelOnward(crew.OnScene, frozen=True, kw_only=True):
             skip_time(t, seconds)
         journey = t.update_scene(
             journey,
-            covered=journey.covered + parts,
+            covered_parts=journey.covered_parts + parts,
             took_s=journey.took_s + seconds,
             today_s=0 if camps else before_s + seconds,
             halted_s=days.now_s(t),
@@ -199,12 +199,12 @@ class AdjustJourney(crew.Adjusting, frozen=True, kw_only=True):
 
     means: By | UnsetType = UNSET
     pace: Afoot | UnsetType = UNSET
-    speed: Speed | UnsetType = UNSET
-    hours: Hours | UnsetType = UNSET
+    speed_ft: Speed | UnsetType = UNSET
+    hours_a_day: Hours | UnsetType = UNSET
     distance: Distance | UnsetType = UNSET
-    outlook: Annotated[Outlook, about("Seeing")] | UnsetType = UNSET
+    visibility: Annotated[Visibility, about("Visibility")] | UnsetType = UNSET
 
-    adjusts: ClassVar[type[Scene]] = OverlandJourney
+    adjusts: ClassVar[type[Scene]] = Journey
 
 
-COMMANDS: tuple[type[Command], ...] = (StartOverlandJourney, TravelOnward, AdjustJourney, days.PassTheNight)
+COMMANDS: tuple[type[Command], ...] = (StartJourney, ContinueJourney, AdjustJourney, days.PassTheNight)

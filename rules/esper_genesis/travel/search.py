@@ -1,7 +1,7 @@
 """The search for a destination, and the jump to it (EG-11 to EG-13)."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import UNSET, Meta, UnsetType
 
@@ -19,6 +19,7 @@ from rules.d20 import rolls
 from rules.d20.numbers import Trial
 from rules.d20.ruleset import Mark
 from rules.esper_genesis.travel import crew, days
+from rules.esper_genesis.travel.crew import DC
 
 TOOL_ID = "surveys"
 CLUES = 5
@@ -26,8 +27,7 @@ FALSE_CLUE_MARGIN = -5
 NAVIGATION = "Navigation Tools"
 
 Method = Literal["Navigation Tools", "Computers", "Astrophysics"]
-METHODS: tuple[Method, ...] = ("Navigation Tools", "Computers", "Astrophysics")
-DC = Annotated[int, Meta(ge=0, le=50)]
+METHODS: tuple[Method, ...] = get_args(Method)
 SearchDC = Annotated[DC, about("Search DC", "By how familiar it is at the start. The book's table is missing.")]
 JumpDCs = Annotated[
     tuple[DC, ...],

@@ -41,7 +41,7 @@ Kind = Literal["gas_giant", "terrestrial", "large_asteroid", "irregular"]
 Method = Literal["Computers", "Astrophysics"]
 Place = Annotated[int, Meta(ge=0), about("Well", "Its place in the list. The primary is 0.")]
 Count = Annotated[int, Meta(ge=0, le=MAX_WELLS)]
-Near = Annotated[Count, about("Unfound wells within 3 AU", "Besides the primary. Only you see this.")]
+Near = Annotated[Count, about("Wells within 3 AU", "Those yet to be found. Only you see this.")]
 Far = Annotated[Count, about("And from 3 to 4.5 AU", "Only Extended Tactical sensors reach these.")]
 
 
@@ -59,8 +59,8 @@ class Well(Value, frozen=True):
 
 class SystemSurvey(Survey, frozen=True, kw_only=True):
     sensor: Sensor
-    near: int  # still to be found
-    far: int
+    unfound_near: int
+    unfound_far: int
     wells: tuple[Well, ...] = (Well("Primary"),)
     per_day: int | None = None
     sensors_working: bool = True
@@ -104,7 +104,7 @@ class SystemSurvey(Survey, frozen=True, kw_only=True):
                 "bad" if fault else "plain",
                 () if fault else tuple(mapping),
             ),
-            *[Row("Unfound, in secret", f"{self.near} within 3 AU, {self.far} further", "dim")] * gm,
+            *[Row("Unfound, in secret", f"{self.unfound_near} within 3 AU, {self.unfound_far} further", "dim")] * gm,
         ]
         title = f"Wells: DC {ANALYSIS_DC}, {self.terms(look, self.objects_a_day)}"
         wells = ListBlock(title, tuple(self._row(look, place) for place in range(len(self.wells))))
@@ -147,12 +147,12 @@ class StartSystemSurvey(Command, frozen=True):
 
     title: Annotated[Name, about("System")]
     sensor: Annotated[Sensor, about("Sensors")]
-    near: Near
-    far: Far = 0
+    unfound_near: Near
+    unfound_far: Far = 0
 
     def run(self, t: AnyTable) -> None:
         title = labels.tidy(self.title)
-        terms = {name: getattr(self, name) for name in ("sensor", "near", "far")}
+        terms = {name: getattr(self, name) for name in ("sensor", "unfound_near", "unfound_far")}
         found = ResultBlock("Survey", "", "Primary well found")
         crew.begin(t, TOOL_ID, SystemSurvey(id=t.new_id(), title=title, result=found, **terms))
         t.say(f"The survey of {title} begins. Its primary gravity well is plain to see.")
@@ -175,14 +175,20 @@ class MapStarSystem(crew.CrewCheck, frozen=True, kw_only=True):
         survey.spend_day(t, "mapping")
         verdict = rolls.judge(t, self.roll(t, "mapping"), self.known_dc(t))
         most = t.roll("wells", "1d4", verdict.result.attempt.c, "Gravity wells found").total if verdict else 0
-        near = min(most, survey.near)
-        far = min(most - near, survey.far) if survey.sensor == "extended_tactical" else 0
+        near = min(most, survey.unfound_near)
+        far = min(most - near, survey.unfound_far) if survey.sensor == "extended_tactical" else 0
         found = tuple(Well(f"Well {len(survey.wells) + n}") for n in range(near + far))
         word = f"{plural(len(found), 'well')} found" if found else "No more in reach" if verdict else "Nothing found"
         if verdict:
             t.say(f"1d4 shows {most}. {word}.")
         result = crew.shown(t, verdict.result, "mapping", word, verdict)
-        t.update_scene(survey, near=survey.near - near, far=survey.far - far, wells=survey.wells + found, result=result)
+        t.update_scene(
+            survey,
+            unfound_near=survey.unfound_near - near,
+            unfound_far=survey.unfound_far - far,
+            wells=survey.wells + found,
+            result=result,
+        )
 
 
 class AnalyseGravityWell(crew.CrewCheck, frozen=True, kw_only=True):
@@ -245,8 +251,8 @@ class AdjustSystemSurvey(crew.Adjusting, frozen=True, kw_only=True):
     station_free: Annotated[bool, about("A technician's station is free")] | UnsetType = UNSET
     sensor: Annotated[Sensor, about("Sensors")] | UnsetType = UNSET
     per_day: Annotated[PerDay | None, about("Objects a day", "Empty: the sensors' type.")] | UnsetType = UNSET
-    near: Near | UnsetType = UNSET
-    far: Far | UnsetType = UNSET
+    unfound_near: Near | UnsetType = UNSET
+    unfound_far: Far | UnsetType = UNSET
 
     adjusts: ClassVar[type[Scene]] = SystemSurvey
 

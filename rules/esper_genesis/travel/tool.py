@@ -8,7 +8,7 @@ from rules.core.state import Anyone
 from rules.core.tools import Tool
 from rules.esper_genesis import social
 from rules.esper_genesis.travel import days, hexploration, journeys, search, systems, worlds
-from rules.esper_genesis.travel.expedition import HexExpedition
+from rules.esper_genesis.travel.expedition import Hexploration
 
 
 def _for_the_gm(*offers: Offer) -> Callable[[AnyLook, Anyone | None], Iterable[Offer]]:
@@ -21,8 +21,8 @@ TOOLS: tuple[Tool, ...] = (
         "Travel",
         "Journeys on foot, mounted, driven or flown, by the minute, hour or day.",
         journeys.COMMANDS,
-        (journeys.OverlandJourney,),
-        _for_the_gm(journeys.StartOverlandJourney.form("Start a journey")),
+        (journeys.Journey,),
+        _for_the_gm(journeys.StartJourney.form("Start a journey")),
     ),
     Tool(
         search.TOOL_ID,
@@ -41,7 +41,7 @@ TOOLS: tuple[Tool, ...] = (
         "Hexploration",
         "Days of travel and recon on a map of hexes that grows as the party explores.",
         hexploration.COMMANDS,
-        (HexExpedition,),
+        (Hexploration,),
         _for_the_gm(hexploration.StartHexploration.form("Explore a hex map")),
     ),
     social.TOOL,

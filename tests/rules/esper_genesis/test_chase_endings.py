@@ -152,7 +152,7 @@ def two_and_two():
 def test_eg_56_each_group_has_its_own_track_lead_table_and_round():
     play, mara, hound = two_and_two()
     play.do("split_chase", targets=[mara], pursuers=[hound])
-    play.do("adjust_chase", branch=2, terrain="wilderness")
+    play.do("adjust_chase", group_number=2, terrain="wilderness")
     assert play.step(6) == ["Hunter", "Mara", "Hound", "Jun", "Hunter", "Mara"]
     assert (play.view().scene.caption, play.leads()) == ("Round 2, group 2", ["Hound", "Hunter"])
     assert [[each.position for each in track.markers] for track in play.tracks()] == [[90, 40], [120, 60]]

@@ -120,7 +120,7 @@ def test_a_chase_that_makes_no_sense_is_refused():
     assert [each.label for each in form.fields[0].choices] == ["Jun", "Hunter", "Lurker"]
     play.on_foot()
     assert "already on" in play.refused("start_foot_chase", targets=[play.jun], pursuers=[play.hunter]).message
-    assert "no group 2" in play.refused("join_chase", who=lurker, branch=2).message
+    assert "no group 2" in play.refused("join_chase", who=lurker, group_number=2).message
 
 
 def test_eg_42_a_lead_with_speed_30_allows_a_chase_from_60_ft():

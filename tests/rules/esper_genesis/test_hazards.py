@@ -57,7 +57,7 @@ class Sickbay(D20Play):
         return self
 
     def treat(self, affliction, remedy):
-        self.do("treat", who=self.kira, affliction=affliction, remedy=remedy)
+        self.do("treat_affliction", who=self.kira, affliction=affliction, remedy=remedy)
 
     def rule(self, **options):
         self.do("set_options", options=options)
@@ -87,7 +87,7 @@ def test_a_week_on_the_clock_resolves_what_falls_due_in_order():
     p = Sickbay()
     p.on("apply_poison", FAIL, 2, poison="Snapper Saliva")
     p.on("infect", FAIL, 2, disease="sewer_rot")
-    p.on("madden", 1, 3, term="long_term")
+    p.on("inflict_madness", 1, 3, term="long_term")
     p.on("apply_poison", FAIL, poison="Truth Serum")
     before = len(p.events)
     p.wait(days=7)
@@ -107,7 +107,7 @@ def test_a_week_on_the_clock_resolves_what_falls_due_in_order():
 def test_with_the_box_rolling_a_week_takes_one_step():
     p = Sickbay()
     p.table_dice.clear()
-    p.on("irradiate", level="deadly").on("apply_poison", poison="Nerve Gas").on("madden")
+    p.on("irradiate", level="deadly").on("apply_poison", poison="Nerve Gas").on("inflict_madness")
     p.wait(days=7)
     assert (p.state.clock_s, p.state.owed) == (7 * DAY_S, ())
     assert p.has == ["Deadly radiation", "Deadly radiation sickness"]
@@ -176,7 +176,7 @@ def test_hidden_and_incubating_cases_leave_no_public_trace():
     lurker, before = p.foe("Lurker", hidden=True), (p.view(PUBLIC), p.log(PUBLIC))
     p.table_dice.clear()
     p.do("apply_poison", targets=[lurker], poison="Arsenic", dice={f"save:{lurker}": [FAIL]})
-    p.do("madden", targets=[lurker])
+    p.do("inflict_madness", targets=[lurker])
     assert (p.view(PUBLIC), p.log(PUBLIC)) == before
     assert "dice" not in p.state.streams
     p.do("infect", targets=[p.kira], disease="mindburn", dice={f"save:{p.kira}": [FAIL]})
@@ -189,8 +189,12 @@ def test_hidden_and_incubating_cases_leave_no_public_trace():
 def test_mistakes_are_named():
     p = Sickbay().on("irradiate", FAIL)
     assert "Arsenic" in p.refused("apply_poison", targets=[p.kira], poison="Hemlock").message
-    assert "minor_remedy" in p.refused("treat", who=p.kira, affliction="Minor radiation", remedy="tea").message
-    assert "does not suffer" in p.refused("treat", who=p.kira, affliction="Mindburn", remedy="pacify").message
+    assert (
+        "minor_remedy" in p.refused("treat_affliction", who=p.kira, affliction="Minor radiation", remedy="tea").message
+    )
+    assert (
+        "does not suffer" in p.refused("treat_affliction", who=p.kira, affliction="Mindburn", remedy="pacify").message
+    )
     assert p.refused("irradiate", seat(p.kira), targets=[p.kira]).status == 403
 
 

@@ -88,15 +88,15 @@ def test_eg_21_a_missing_speed_is_asked_for_and_a_spent_day_refuses_unless_force
     bo = p.add("Bo", "party")
     assert "Bo's speed" in p.refused("travel_to_hex", q=1, r=0).message
     p.go(choices={f"stat:{bo}:speed": 20})
-    assert "EG-21" in p.refused("press_on").message
-    assert p.go("press_on", force=True).here == (1, 0)
+    assert "EG-21" in p.refused("continue_hex_task").message
+    assert p.go("continue_hex_task", force=True).here == (1, 0)
 
 
 def test_eg_g7_halves_add_up_across_days():
     p = Trek(east="plains", speed=15).go()
     for _ in range(3):
         assert p.here == (0, 0)
-        p.camp().go("press_on")
+        p.camp().go("continue_hex_task")
     assert (p.here, p.face().caption) == ((1, 0), "Day 4: 0 left")
 
 
@@ -140,14 +140,14 @@ def test_eg_23_an_unprepared_biome_is_asked_for_and_the_party_may_then_think_aga
     assert (p.answer("marsh").left, p.map()[1, 0].note, p.map()[1, 0].mark) == ("1", "costs 3", "goal")
     p.go(q=0, r=1, choices={"biome:0,1": "urban"})
     assert "The party changes its plan, and loses 1 activity." in p.log(PUBLIC)
-    assert p.camp().go("press_on").here == (0, 1)
+    assert p.camp().go("continue_hex_task").here == (0, 1)
 
 
 def test_eg_23_only_a_neighbour_can_be_reached_and_only_the_gm_moves_the_party():
     p = Trek()
     for q, r in ((0, 0), (1, 1), (2, 0)):
         assert "EG-23" in p.refused("travel_to_hex", q=q, r=r).message
-    assert "under way" in p.refused("press_on").message
+    assert "under way" in p.refused("continue_hex_task").message
     assert p.refused("travel_to_hex", by=seat(p.kira), q=1, r=0).status == 403
     assert not any(each.offer for each in p.map(seat(p.kira)).values())
 

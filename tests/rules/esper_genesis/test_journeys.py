@@ -58,17 +58,17 @@ class Party(D20Play):
 
 def journey(distance=1_000, **terms):
     p = Party()
-    p.do("start_overland_journey", title="To Karst", distance=distance, **terms)
+    p.do("start_journey", title="To Karst", distance=distance, **terms)
     return p
 
 
 def covers(period, times=1, p=None, **terms):
     """Squares or hexes."""
     p = p or Party()
-    p.do("start_overland_journey", title="To Karst", distance=100_000, **terms)
+    p.do("start_journey", title="To Karst", distance=100_000, **terms)
     for _ in range(times):
-        p.do("travel_onward", period=period)
-    return p.scene.covered / 3_600
+        p.do("continue_journey", period=period)
+    return p.scene.covered_parts / 3_600
 
 
 def test_eg_6_a_newcomer_starts_at_the_lowest_level_among_the_living():
@@ -138,36 +138,36 @@ def test_eg_g3_three_continent_rates_are_corrected_unless_the_table_objects(mean
 def test_eg_8_a_rate_that_the_book_lacks_is_neither_offered_nor_run():
     p = journey(scale="continent", means="huge_mount")
     assert [each.label for each in p.face().offers if each.main] == ["Travel a day"]
-    assert "no rate by the hour" in p.refused("travel_onward", period="hour").message
+    assert "no rate by the hour" in p.refused("continue_journey", period="hour").message
 
 
 @pytest.mark.parametrize(
     ("pace", "feet", "miles", "a_day"), [("slow", 600, 6, 48), ("normal", 900, 9, 72), ("fast", 1_200, 12, 96)]
 )
 def test_eg_9_check_a_speed_of_90(pace, feet, miles, a_day):
-    terms = {"means": "special_speed", "speed": 90, "pace": pace}
+    terms = {"means": "special_speed", "speed_ft": 90, "pace": pace}
     assert 5 * covers("minute", scale="local", **terms) == feet
     assert (covers("hour", **terms), covers("day", **terms)) == (miles, a_day)
-    assert covers("day", hours=10, **terms) == 10 * miles
+    assert covers("day", hours_a_day=10, **terms) == 10 * miles
 
 
 def test_eg_10_the_table_reads_how_far_it_sees():
     p = journey()
     assert p.shown()["Sight"] == "About 2 miles"
-    p.do("adjust_journey", outlook="fog")
+    p.do("adjust_journey", visibility="fog")
     assert p.shown()["Sight"] == "100 to 300 ft, in fog"
 
 
 def test_next_travels_by_the_day_stops_short_on_arrival_and_then_ends_the_journey():
     p = Party()
-    assert p.preview("start_overland_journey", title="To Karst", distance=60)["Takes"] == "2 days 4 hours"
+    assert p.preview("start_journey", title="To Karst", distance=60)["Takes"] == "2 days 4 hours"
     p = journey(60)
     p.do("damage", who=p.kira, amount=5)
     p.turns(2)
     assert (p.face(PUBLIC).caption, p.days, p["Kira"].health) == ("12 mi left", 2, 20)
     p.do("next")
     assert (p.face(PUBLIC).caption, p.state.clock_s) == ("Arrived", 2 * DAY_S + 4 * HOUR_S)
-    assert "has arrived" in p.refused("travel_onward").message
+    assert "has arrived" in p.refused("continue_journey").message
     p.do("next")
     assert not p.state.scenes
 
@@ -181,10 +181,10 @@ def test_a_journey_shorter_than_a_day_goes_by_the_hour():
 def test_eg_g2_hours_travelled_come_out_of_the_day_until_a_night_has_passed():
     for rests, miles in ((False, 24), (True, 27)):
         p = journey(100)
-        p.do("travel_onward", period="hour")
+        p.do("continue_journey", period="hour")
         if rests:
             p.do("long_rest")
-        p.do("travel_onward", period="day")
+        p.do("continue_journey", period="day")
         assert p.blocks("track")[0].markers[0].position == miles
     assert p.state.clock_s == DAY_S + 9 * HOUR_S
 
@@ -199,10 +199,10 @@ def test_a_change_of_means_keeps_the_ground_covered():
 
 def test_nobody_travels_in_a_fight_or_from_a_seat():
     p = journey()
-    assert p.refused("travel_onward", by=seat(p.kira)).status == 403
+    assert p.refused("continue_journey", by=seat(p.kira)).status == 403
     assert not p.face(seat(p.kira)).offers
     p.do("start")
-    assert "fight" in p.refused("travel_onward").message
+    assert "fight" in p.refused("continue_journey").message
 
 
 def irradiated(p, **fields):
@@ -216,7 +216,7 @@ def test_eg_74_a_night_on_the_road_asks_about_the_medkit_and_next_waits_for_it(m
     p = irradiated(journey(100))
     p.turns(3)
     assert (p.asked(), p.face().caption) == (["medkit"], "76 mi left")
-    assert "waiting for a roll" in p.refused("travel_onward").message
+    assert "waiting for a roll" in p.refused("continue_journey").message
     p.answer(medkit).answer([20])
     assert (set(p.conditions(p.kira)), p.days) == (set(left), 1)
 

@@ -25,7 +25,7 @@ BOOK = {
         40: "Revulsion",
         45: "Delusion",
         55: "Talisman",
-        65: "A sense lost (deafened)",
+        65: "Hearing lost (deafened)",
         75: "Shakes",
         85: "Amnesia",
         90: "Brittle mind",
@@ -54,7 +54,7 @@ def mad(term, total, p=None):
     p = p or Sickbay()
     p.table_dice.clear()
     length = {} if term == "indefinite" else {"duration": 3}
-    return p.on("madden", term=term, dice={"madness": total, "sense": 26, **length})
+    return p.on("inflict_madness", term=term, dice={"madness": total, "sense": 26, **length})
 
 
 def hindered(p, *tests):
@@ -72,9 +72,9 @@ def test_eg_67_eg_68_eg_69_eg_70_both_ends_of_every_row(term):
 
 
 def test_eg_67_a_wisdom_or_charisma_save_resists_it():
-    p = Sickbay(charisma=14).on("madden", 13, dc=15, save="charisma")
+    p = Sickbay(charisma=14).on("inflict_madness", 13, dc=15, save="charisma")
     assert not p.has and not p.asking
-    assert p.on("madden", 14, 55, dc=15).asking == [("1d10", "Berserk: duration")]
+    assert p.on("inflict_madness", 14, 55, dc=15).asking == [("1d10", "Berserk: duration")]
 
 
 def test_eg_68_damage_ends_the_paralysis_but_not_a_faint():
@@ -94,7 +94,7 @@ def test_eg_68_eg_69_disadvantage_falls_on_the_right_rolls():
 
 
 def test_eg_69_a_quarter_of_lost_senses_are_sight():
-    assert Sickbay().on("madden", 60, 25, 1, term="long_term").has == ["Sight lost (blinded)"]
+    assert Sickbay().on("inflict_madness", 60, 25, 1, term="long_term").has == ["Sight lost (blinded)"]
 
 
 def test_eg_69_the_talisman_matters_only_out_of_reach():
@@ -130,7 +130,7 @@ def test_eg_71_pacify_holds_it_off_while_its_time_runs():
 def test_eg_71_indefinite_madness_needs_more_than_a_minor_remedy():
     p = mad("indefinite", 46, mad("long_term", 91))
     p.treat("Mute", "minor_remedy")
-    assert "EG-71" in p.refused("treat", who=p.kira, affliction="Apathetic", remedy="minor_remedy").message
+    assert "EG-71" in p.refused("treat_affliction", who=p.kira, affliction="Apathetic", remedy="minor_remedy").message
     (remedy,) = p.form(p.panel().blocks[0].rows[0].offers[0]).fields
     assert [each.value for each in remedy.choices] == ["pacify", "major_remedy", "restore_pattern"]
     assert p.wait(days=365).has == ["Apathetic"]

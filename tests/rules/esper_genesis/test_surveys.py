@@ -17,7 +17,7 @@ def search(sheet=None, **fields):
 
 def system(sheet=None, **fields):
     p = Party(sheet)
-    p.do("start_system_survey", **{"title": "Tau", "sensor": "type_3", "near": 9} | fields)
+    p.do("start_system_survey", **{"title": "Tau", "sensor": "type_3", "unfound_near": 9} | fields)
     return p
 
 
@@ -137,7 +137,7 @@ def test_eg_14_eg_g5_each_sensor_has_its_dc_and_its_wells_a_day(sensor, dc, a_da
 
 @pytest.mark.parametrize(("sensor", "found"), [("type_3", "1 well found"), ("extended_tactical", "3 wells found")])
 def test_eg_14_eg_g5_only_the_wells_left_in_reach_are_found(sensor, found):
-    p = system(sensor=sensor, near=1, far=2)
+    p = system(sensor=sensor, unfound_near=1, unfound_far=2)
     assert [p.check("map_star_system", 20, dice={"wells": [4]}) for _ in range(2)] == [found, "No more in reach"]
 
 
@@ -186,7 +186,7 @@ def test_eg_g5_the_limit_can_be_changed_and_room_left_does_not_keep():
 
 
 def test_a_systems_secrets_stay_with_the_gm():
-    plain, rich = system(near=2), system(near=30, far=8)
+    plain, rich = system(unfound_near=2), system(unfound_near=30, unfound_far=8)
     rich.do("edit_gravity_well", well=0, kind="terrestrial", satellites=3)
     assert plain.seen() == rich.seen()
     assert rich.shown(GM)["Primary"] == "Terrestrial, in secret"

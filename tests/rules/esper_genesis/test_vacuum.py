@@ -53,7 +53,7 @@ def test_eg_77_open_space_adds_cold_and_necrotic_and_keeps_the_count():
 
 
 def test_eg_78_the_variant_only_suffocates():
-    p = Sickbay().rule(gentle_vacuum=True).on("enter_vacuum", open_space=True, holding_breath=True)
+    p = Sickbay().rule(vacuum_only_suffocates=True).on("enter_vacuum", open_space=True, holding_breath=True)
     assert "extreme cold" in p.log()[-1]
     assert (p.wait(seconds=59).health, p.exhaustion, p.has) == (100, 0, ["Open space (holding breath)"])
     assert p.wait(seconds=7).state_of(p.kira) == (0, "dying")
