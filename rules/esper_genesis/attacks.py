@@ -24,6 +24,7 @@ from rules.d20.ruleset import Mark
 from rules.d20.sheet import Portion, Weapon
 
 GROUP_SIZES = ((5, 1), (12, 2), (14, 3), (16, 4), (18, 5), (19, 10), (20, 20))  # by the highest roll needed
+EDGE_BONUS = 5  # EG-G13
 
 
 def average(dice: Dice) -> int:
@@ -78,9 +79,10 @@ def group_size(look: AnyLook, needed: int) -> int | None:
 
 
 class Volley(Struct, frozen=True):
-    """Those of a mob who attack at one bonus."""
+    """Those of a mob who attack at one bonus, with the same advantage or disadvantage."""
 
     bonus: int
+    mode: int  # 1 with advantage, -1 with disadvantage
     needed: int
     size: int | None
     strikes: tuple[Strike, ...]  # hardest first
@@ -91,7 +93,8 @@ class Volley(Struct, frozen=True):
 
     def __str__(self) -> str:
         groups = f"groups of {self.size}, {len(self.strikes) % self.size} left over" if self.size else "out of reach"
-        return f"{len(self.strikes)} at {self.bonus:+} need {self.needed}: {groups}"
+        how = ("", " with advantage", " with disadvantage")[self.mode]
+        return f"{len(self.strikes)} at {self.bonus:+}{how} need {self.needed}: {groups}"
 
 
 class MobAttack(Command, frozen=True, kw_only=True):
@@ -109,17 +112,19 @@ class MobAttack(Command, frozen=True, kw_only=True):
         return {"attackers": [c.id for c in fight.acting(look) if c.active and c.side != "party"] if fight else []}
 
     def volleys(self, t: AnyTable) -> list[Volley]:
-        target, by_bonus = t.find(self.target), dict[int, list[Strike]]()
+        target, by_bonus = t.find(self.target), dict[tuple[int, int], list[Strike]]()
         for c in [t.find(who) for who in dict.fromkeys(self.attackers) if who != target.id]:
-            attack = Attack(who=c.id, target=target.id, weapon=self.weapon, cover=self.cover)
+            attack = t.game.command(Attack)(who=c.id, target=target.id, weapon=self.weapon, cover=self.cover)
             strike = attack.strike(t, c, target, [*numbers.armor_needs(target), (target, "health")])
-            by_bonus.setdefault(strike.attempt.bonus, []).append(strike)
+            lasting = replace(strike.attempt, edges=tuple(each for each in strike.attempt.edges if not each.spends))
+            by_bonus.setdefault((lasting.bonus, lasting.mode), []).append(strike)
         if not by_bonus:
             raise Refusal("A mob cannot attack itself.")
         armor = numbers.armor_class(t, target) + COVER_BONUS.get(self.cover, 0)
         return [
-            Volley(bonus, armor - bonus, group_size(t, armor - bonus), tuple(sorted(strikes, key=_might, reverse=True)))
-            for bonus, strikes in by_bonus.items()
+            Volley(bonus, mode, needed, group_size(t, needed), tuple(sorted(strikes, key=_might, reverse=True)))
+            for (bonus, mode), strikes in by_bonus.items()
+            for needed in [armor - bonus - EDGE_BONUS * mode]
         ]
 
     def run(self, t: AnyTable) -> None:

@@ -32,6 +32,13 @@ def _vehicle(look: AnyLook, body: str) -> Runner | None:
     return next((x for x in (chase.runners if chase else ()) if x.body == body and x.driven and not x.outcome), None)
 
 
+def struck(t: AnyTable, c: Creature) -> None:
+    """EG-47: `c` was hit or damaged, and may be the object that stands for a vehicle."""
+    vehicle = _vehicle(t, c.id)
+    if vehicle and not vehicle.shaken:
+        moves.shake(t, vehicle, "is hit")
+
+
 class Attack(attacks.Attack, frozen=True, kw_only=True):
     __doc__ = attacks.Attack.__doc__
 
@@ -45,8 +52,8 @@ class Attack(attacks.Attack, frozen=True, kw_only=True):
 
     def resolve(self, t: AnyTable, strike: Strike, target: Creature) -> bool:
         hit = super().resolve(t, strike, target)
-        if hit and (vehicle := _vehicle(t, target.id)):
-            moves.shake(t, vehicle, "is hit")
+        if hit:
+            struck(t, target)
         return hit
 
 

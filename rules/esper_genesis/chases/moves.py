@@ -13,6 +13,7 @@ from rules.d20.checks import TrialName
 from rules.d20.sheet import Creature
 from rules.esper_genesis.chases import state
 from rules.esper_genesis.chases.state import CATCH_FT, Runner, change, label, mover, running, taking_part
+from rules.esper_genesis.hazards.diseases import locked_exhaustion
 
 DASH_DC = 10
 LOOKOUT_DC = 14
@@ -148,7 +149,8 @@ class RecoverFromChase(Command, frozen=True):
         if winded is None:
             raise Refusal(f"{c.name} is not winded.")
         conditions.remove(t, c, winded)
-        effects.exhaust(t, c, -effects.level_of(c, WINDED))
+        free = max(0, effects.level_of(c, effects.EXHAUSTED) - locked_exhaustion(t, c))
+        effects.exhaust(t, c, -min(free, effects.level_of(c, WINDED)))
 
 
 class TakeChaseDetour(Command, frozen=True, kw_only=True):

@@ -63,7 +63,7 @@ class StartingChase(Enlisting, frozen=True, kw_only=True):
 
 
 class StartFootChase(StartingChase, frozen=True, kw_only=True):
-    """On foot or mounted. For a rider, name the mount, and seat the rider with Edit once it has begun."""
+    """In a fight, start it on the turn of someone who flees. For a rider, name the mount, and seat them with Edit."""
 
     targets: Annotated[Movers, Meta(min_length=1), about("Who flees")]
     pursuers: Annotated[Movers, Meta(min_length=1), about("Who pursues")]
@@ -74,7 +74,7 @@ class StartFootChase(StartingChase, frozen=True, kw_only=True):
 
 
 class StartVehicleChase(StartingChase, frozen=True, kw_only=True):
-    """One vehicle after another; more can join later. The book gives no control speeds, so enter your own."""
+    """More vehicles can join later. The book gives no speeds. In a fight, start it on the turn of one who flees."""
 
     target: Annotated[Mover, about("Who drives away")]
     target_speed_ft: Annotated[Feet, about("Fleeing speed (ft)")]

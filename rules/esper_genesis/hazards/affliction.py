@@ -24,7 +24,7 @@ _WHEN = {"turn_start": "as each turn starts", "turn_end": "as each turn ends", "
 _MARK = "affliction:"
 _TALLIES = (
     *("asleep", "passed", "failed", "festering", "eased", "since_s", "turns", "holding", "onset_s", "choking"),
-    *("in_pod", "parted", *DORMANT),
+    *("in_pod", "tended", "parted", *DORMANT),
 )
 
 Step = Literal["onset", "turn", "tick", "recur", "damage", "stress", "crisis"]
@@ -210,10 +210,10 @@ class Affliction:
         if by_turns and c.parked_in:
             return
         self.wind(t, c, still_to_pass_s(t) * on_turn)
-        if on_turn or not (by_turns and takes_turns(t, c) and still_to_pass_s(t) < t.game.round_s):
-            self.ask_again(t, c, on_turn=on_turn)
+        if on_turn or not (by_turns and turns_keep_time(t, c)):
+            self.ask_again(t, c)
 
-    def ask_again(self, t: AnyTable, c: Creature, *, on_turn: bool) -> None:
+    def ask_again(self, t: AnyTable, c: Creature) -> None:
         t.queue(self.due(c, "recur"))
 
     def begin(self, t: AnyTable, c: Creature) -> None:
@@ -274,6 +274,11 @@ def takes_turns(look: AnyLook, c: Creature) -> bool:
 
 def still_to_pass_s(look: AnyLook) -> int:
     return max(0, look.state.clock_goal_s - look.state.clock_s)
+
+
+def turns_keep_time(look: AnyLook, c: Creature) -> bool:
+    """Whether the clock is only following a fight's round, in which `c` has a turn."""
+    return takes_turns(look, c) and still_to_pass_s(look) < look.game.round_s
 
 
 def dormant(condition: Condition) -> bool:

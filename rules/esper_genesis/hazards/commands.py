@@ -28,6 +28,12 @@ from rules.esper_genesis.hazards.radiation import EXPOSURES, Level, RadiationSic
 class OnVictims(Command, frozen=True, kw_only=True):
     targets: Annotated[Several, Meta(min_length=1), about("Who")]
 
+    @classmethod
+    def choices_for(cls, look: AnyLook, source: str, draft: Draft) -> Sequence[Choice]:
+        choices = super().choices_for(look, source, draft)
+        objects = {c.id for c in look.state.combatants if c.sheet.inanimate} if source == "combatants" else ()
+        return [each for each in choices if each.value not in objects]
+
     def victims(self, t: AnyTable, what: Piece) -> list[Creature]:
         found = [t.find(who) for who in dict.fromkeys(self.targets)]
         t.say(what, ": ", listed(found), ".", lead=True, secret=all(c.hidden for c in found))

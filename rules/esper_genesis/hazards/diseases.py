@@ -32,6 +32,12 @@ def immune_to_disease(c: Creature) -> bool:
     return listed_in((*c.sheet.immunities, *c.sheet.condition_immunities), "disease")
 
 
+def locked_exhaustion(look: AnyLook, c: Creature) -> int:
+    """EG-57: the levels that only the cure of mindburn frees."""
+    burning = MINDBURN.on(look, c)
+    return int(burning is not None and not dormant(burning))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Sickness(Affliction):
     """Begins with a level of exhaustion, which rises and falls by a save after each long rest."""
@@ -61,9 +67,7 @@ class Sickness(Affliction):
         elif self.kind == "radiation" and not cared_for:
             t.say(c, " is no worse, but mends only in a rest with a medkit (EG-74).")
         else:
-            burning = MINDBURN.on(t, c)
-            locked = int(burning is not None and not dormant(burning))  # EG-57
-            level = effects.level_of(c, EXHAUSTED)
+            level, locked = effects.level_of(c, EXHAUSTED), locked_exhaustion(t, c)
             if level > locked:
                 effects.exhaust(t, c, -1)
             if level - 1 <= locked:

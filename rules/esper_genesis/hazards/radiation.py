@@ -35,8 +35,10 @@ class RadiationSickness(Sickness):
             self.put_in_pod(t, c)
 
     def recur(self, t: AnyTable, c: Creature, *, cared_for: bool) -> None:
+        tended = bool(self.tally(t, c, "tended"))
+        self.keep(t, c, tended=0)
         if not self.tally(t, c, "in_pod"):
-            super().recur(t, c, cared_for=cared_for)
+            super().recur(t, c, cared_for=cared_for or tended)
 
     def ended(self, t: AnyTable, c: Creature, condition: Condition) -> None:
         for exposure in EXPOSURES.values():
@@ -60,13 +62,13 @@ class Exposure(Affliction):
             return
         self.take_hold(t, c, seconds, onset_s=onset_s)
         if not t.options.radiation_saves_wait:  # EG-G23
-            self.ask_again(t, c, on_turn=False)
+            self.ask_again(t, c)
 
-    def ask_again(self, t: AnyTable, c: Creature, *, on_turn: bool) -> None:
+    def ask_again(self, t: AnyTable, c: Creature) -> None:
         t.queue(ResistRadiation(c.id, self.level, self.tally(t, c, "onset_s")))
 
     def recur(self, t: AnyTable, c: Creature, *, cared_for: bool) -> None:
-        self.ask_again(t, c, on_turn=False)
+        self.ask_again(t, c)
 
     def resist(self, t: AnyTable, c: Creature, onset_s: int) -> None:
         held = sickness_of(c)
@@ -97,6 +99,21 @@ class ResistRadiation(Command, frozen=True):
         c = t.get(self.who)
         if c and c.status != "dead":
             EXPOSURES[self.level].resist(t, c, self.onset_s)
+
+
+class TendRadiationSickness(Command, frozen=True):
+    """Asks whether a medkit is used on the sick in the coming long rest (EG-74). Waiving it is a no."""
+
+    def run(self, t: AnyTable) -> None:
+        here = [c for c in t.everyone if c.side != "foe" and c.status == "up" and not (c.away or c.hidden)]
+        cases = [(c, *sick) for c in here if (sick := sickness_of(c))]
+        needy = [(c, sickness) for c, sickness, x in cases if not (x.secret or "in_pod" in x.data)]
+        names = ", ".join(c.name for c, _ in needy)
+        used = bool(needy) and t.choose("medkit", ("yes", "no"), None, f"A medkit tonight for {names}?") == "yes"
+        for c, sickness in needy:
+            sickness.keep(t, c, tended=used)
+        if needy:
+            t.say(f"{'A' if used else 'No'} medkit tonight for {names}.")
 
 
 def sickness_of(c: Creature) -> tuple[Affliction, Condition] | None:

@@ -19,7 +19,7 @@ from rules.d20.sheet import Creature
 from rules.esper_genesis.hazards import commands, panel
 from rules.esper_genesis.hazards.affliction import AfflictionDue, ResistAffliction, behind, borne, dormant
 from rules.esper_genesis.hazards.poisons import HarvestPoison
-from rules.esper_genesis.hazards.radiation import ResistRadiation
+from rules.esper_genesis.hazards.radiation import ResistRadiation, TendRadiationSickness
 
 _SAVES = tuple(each.tag() for each in (AfflictionDue, ResistAffliction, ResistRadiation, commands.ResistMadness))
 _HAZARDS: dict[str, type[Command]] = {
@@ -81,7 +81,7 @@ def undo_healing(t: AnyTable, c: Creature, health_before: int) -> Creature:
 
 
 def _offers(look: AnyLook, c: Creature | None) -> Iterator[Offer]:
-    if look.viewer.gm:
+    if look.viewer.gm and not (c and c.sheet.inanimate):
         for label, kind in _HAZARDS.items():
             fields = tuple(name for name in kind.__struct_fields__ if name not in Command.__struct_fields__)
             yield kind.form(label, targets=[c.id], fields=fields) if c else kind.form(label)
@@ -109,6 +109,7 @@ HAZARDS = Tool(
         *_HAZARDS.values(),
         *(ResistAffliction, ResistRadiation, commands.ResistMadness, AfflictionDue, commands.TreatAffliction),
         *(commands.ShakeAwake, commands.BreatheOut, commands.PartFromTalisman, HarvestPoison, RestForDays),
+        TendRadiationSickness,
     ),
     (panel.HazardPanel,),
     _offers,

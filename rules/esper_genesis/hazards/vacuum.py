@@ -6,7 +6,7 @@ from rules.core import conditions
 from rules.core.clock import MINUTE_S
 from rules.core.state import Condition
 from rules.core.table import AnyTable
-from rules.d20 import breath, dying, effects, numbers
+from rules.d20 import breath, effects, numbers
 from rules.d20.sheet import Creature
 from rules.esper_genesis.hazards.affliction import Affliction, catalogued, still_to_pass_s, takes_turns
 
@@ -56,11 +56,6 @@ class Vacuum(Affliction):
     def let_go(self, t: AnyTable, c: Creature) -> None:
         self.keep(t, c, holding=0, choking=1)
         choke(t, c)
-
-    def ask_again(self, t: AnyTable, c: Creature, *, on_turn: bool) -> None:
-        super().ask_again(t, c, on_turn=on_turn)
-        if c.status == "dying" and not on_turn:
-            t.queue(dying.DeathSave(c.id))  # a turn asks for its own
 
     def recur(self, t: AnyTable, c: Creature, *, cared_for: bool) -> None:
         turn, holding, options = self.tally(t, c, "turns") + 1, self.tally(t, c, "holding"), t.options

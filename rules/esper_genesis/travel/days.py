@@ -8,11 +8,10 @@ from rules.core.command import Command
 from rules.core.fight import Fight
 from rules.core.look import AnyLook
 from rules.core.refusals import Refusal
-from rules.core.state import Anyone
 from rules.core.table import AnyTable
 from rules.core.values import about
 from rules.d20.rests import LONG_REST_S, Fed, LongRest
-from rules.esper_genesis.hazards.radiation import sickness_of
+from rules.esper_genesis.hazards.radiation import TendRadiationSickness
 
 WORKING_DAY_S = 8 * HOUR_S
 Rest = Annotated[bool, about("Take a long rest")]
@@ -42,6 +41,8 @@ def step(t: AnyTable, scene_id: str, command: Command) -> None:
 def end_day(t: AnyTable, began_s: int, *, rest: bool = True, fed: bool = True) -> int:
     """Passes what is left of the day that began then, and its night. Gives the time of the next morning."""
     evening_s = max(now_s(t), began_s + DAY_S - LONG_REST_S)
+    if rest:
+        t.after(evening_s - t.state.clock_s, TendRadiationSickness())
     t.after(evening_s - t.state.clock_s, PassTheNight(rest, fed))
     skip_time(t, evening_s - now_s(t))
     return evening_s + LONG_REST_S
@@ -53,18 +54,6 @@ def spend_day(t: AnyTable, on: str, *, secret: bool = False) -> int:
     return end_day(t, now_s(t))
 
 
-def _needs_medkit(c: Anyone) -> bool:
-    """EG-74. A sickness that has yet to show, or that a pod will cure, asks for none."""
-    sick = sickness_of(c)
-    here = c.side != "foe" and c.status == "up" and not (c.away or c.hidden)
-    return bool(here and sick and not sick[1].secret and not {"incubating", "in_pod"} & set(sick[1].data))
-
-
-def _medkit_used(t: AnyTable) -> bool:
-    names = ", ".join(c.name for c in t.everyone if _needs_medkit(c))
-    return bool(names) and t.choose("medkit", ("yes", "no"), None, f"A medkit tonight for {names}?") == "yes"
-
-
 class PassTheNight(Command, frozen=True):
     """Eight hours, as a long rest for those who can take one."""
 
@@ -73,7 +62,7 @@ class PassTheNight(Command, frozen=True):
 
     def run(self, t: AnyTable) -> None:
         if self.rest:
-            rest = t.game.command(LongRest)(fed=self.fed, cared_for=_medkit_used(t))
+            rest = t.game.command(LongRest)(fed=self.fed)
             try:
                 return rest.run(t)
             except Refusal as refusal:

@@ -293,3 +293,35 @@ def test_players_act_for_their_own_and_see_no_foes_numbers():
     play.do("dash_in_chase", who=play.hunter)
     assert play.said("Hunter dashes, with 2 free left.")
     assert "Hunter dashes." in play.log(jun)
+
+
+def test_eg_47_eg_g13_a_mob_needs_5_more_from_a_vehicle():
+    play = ChasePlay()
+    gang = play.add("Runner", count=6, sheet=GUN)
+    play.by_vehicle(pursuer_passengers=gang[:4])
+    play.do("edit", who=play.jun, stats={"armor_class": 13})
+    assert play.preview("mob_attack", attackers=gang, target=play.jun)["Working"] == (
+        "4 at +3 with disadvantage need 15: groups of 4, 0 left over; 2 at +3 need 10: groups of 2, 0 left over"
+    )
+
+
+def test_eg_47_typed_damage_and_a_mobs_hits_shake_a_vehicle():
+    for by_mob in (False, True):
+        play = ChasePlay()
+        (car,) = play.do("add_object", name="Cruiser", material="cloth", size="large").ids
+        gang = play.add("Runner", count=4, sheet=GUN)
+        play.by_vehicle().do("edit_chase_runner", who=play.jun, body=car)
+        play.do("mob_attack", attackers=gang, target=car) if by_mob else play.do("damage", who=car, amount=2)
+        assert play.runner(play.jun).shaken
+        assert sum("is hit" in line for line in play.log()) == 1
+
+
+def test_eg_57_a_rest_after_a_chase_leaves_the_exhaustion_of_mindburn():
+    play = ChasePlay(jun={"constitution": 4})
+    play.do("infect", targets=[play.jun], disease="mindburn", dice={f"save:{play.jun}": [1]})
+    play.do("pass_time", hours=4)
+    play.on_foot(1000).do("dash_in_chase", who=play.jun, dice={f"check:{play.jun}": [1, 1]})
+    assert play.conditions(play.jun)["Exhausted"] == 2
+    play.do("end")
+    play.do("long_rest", choices={f"mindburn:{play.jun}": "no"})
+    assert play.conditions(play.jun) == {"Mindburn": 0, "Exhausted": 1}

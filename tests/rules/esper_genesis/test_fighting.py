@@ -174,3 +174,13 @@ def test_eg_40_severity_by_level_with_our_row_labelled(levels, counts):
             for name in ("setback", "dangerous", "deadly")
         ]
         assert shown == [f"{count}d10{' (our default, EG-G14)' * (levels[0] == 11)}" for count in counts]
+
+
+def test_eg_g13_a_mob_with_advantage_needs_5_less_but_not_for_what_serves_one_roll():
+    play = esper()
+    kira, mob = play.hero(armor_class=18), play.add("Runner", count=8, sheet={"attacks": [CLAW]})
+    play.do("inspire", who=mob[0])
+    play.do("spend_inspiration", who=mob[0])
+    assert play.preview("mob_attack", attackers=mob, target=kira)["Working"].startswith("8 at +4 need 14")
+    play.afflict(kira, "Prone")
+    assert play.preview("mob_attack", attackers=mob, target=kira)["Hits"] == "4"

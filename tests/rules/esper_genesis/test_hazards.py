@@ -251,3 +251,11 @@ def test_a_disease_has_no_name_for_players_until_it_shows():
     assert "already infected" in p.log()[-1]
     assert "mindburn" not in repr((p.log(seat(p.kira)), p.view(seat(p.kira)))).casefold()
     assert "Kira: Mindburn." in p.wait(hours=1).log(PUBLIC)
+
+
+def test_objects_are_not_offered_as_victims():
+    p = Sickbay()
+    (door,) = p.do("add_object", name="Door").ids
+    form = p.form(next(each for each in p.offers() if each.label == "Poison"))
+    assert [each.label for each in form.fields[0].choices] == ["Kira"]
+    assert "Poison" not in [each.label for each in p.offers(door)]

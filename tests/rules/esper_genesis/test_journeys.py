@@ -233,3 +233,21 @@ def test_the_night_passes_even_if_nobody_can_rest():
     p.do("next")
     assert p.days == 1
     assert any("no long rest" in line for line in p.log())
+
+
+def test_eg_74_waiving_the_medkit_is_a_no_and_the_night_still_passes():
+    p = irradiated(journey(100))
+    p.do("next")
+    p.do("waive", owed=p.state.owed[0].id)
+    p.answer([20])
+    assert (p.conditions(p.kira)["Exhausted"], p.days) == (1, 1)
+
+
+def test_eg_74_a_medkit_serves_for_one_night():
+    p = irradiated(journey(100))
+    p.do("next")
+    p.answer("yes").answer([1])
+    p.do("next")
+    p.do("waive", owed=p.state.owed[0].id)
+    p.answer([20])
+    assert p.conditions(p.kira)["Exhausted"] == 2
