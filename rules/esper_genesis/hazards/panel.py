@@ -19,6 +19,7 @@ from rules.core.values import plural
 from rules.d20.effects import DEADLY_EXHAUSTION, EXHAUSTED, level_of
 from rules.d20.rests import RestForDays
 from rules.d20.sheet import Creature
+from rules.esper_genesis.death_clock import DeathSaveDue
 from rules.esper_genesis.hazards import commands
 from rules.esper_genesis.hazards.affliction import Affliction, AfflictionDue, borne, dormant, still_to_pass_s
 from rules.esper_genesis.hazards.diseases import EPISODE, FAILURES_TO_MADNESS, MINDBURN, MINDBURN_DC, Sickness
@@ -61,6 +62,7 @@ def _time_offers(look: AnyLook, cases: Sequence[Case]) -> Iterator[Offer]:
     if still_to_pass_s(look) or (look.focus and look.focus.order(look)):
         return
     times = [tick.at_s for c, affliction, _ in cases for tick in affliction.ticks(look, c)]
+    times += [x.at_s for x in look.state.triggers if x.command["type"] == DeathSaveDue.tag()]
     soonest_s = min(filter(None, (*times, *(each.ends_at_s for *_, each in cases))), default=0)
     if (wait_s := soonest_s - look.state.clock_s) > 0:
         hint = "To the next save, onset or ending."

@@ -190,3 +190,8 @@ def test_the_clock_adds_no_death_save_to_those_of_a_fight_and_takes_over_when_it
     assert p.wait(minutes=1).asked() == ["death_save"]
     p.do("heal", who=p.kira, amount=1)
     assert (p.asking, p.state.triggers) == ([], ())
+
+
+def test_wait_stops_at_a_death_save():
+    p = poisoned("Arsenic", FAIL, 12, p=Sickbay(health=10))
+    assert p.tap("Wait 6 seconds", p.panel().offers).asked() == ["death_save"]
