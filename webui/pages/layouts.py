@@ -43,11 +43,16 @@ def _seated(moment: Moment, held: tuple[str, ...], claims: tuple[str, ...]) -> F
         "stage": regions.stage(view) or {"idle": fragment("stage.idle", "The next fight shows here by itself.")},
         "you": _you(moment, view),
         "seats": {"seats": fragment("you.seats", seats, bool(view.seats))},
-        "panels": regions.panels(view, view.panels) | regions.recap(view),
+        "panels": _panels(view),
         "roster": regions.roster(view, [c for c in view.combatants if c.id in ordered or c.id not in view.seats]),
         "log": regions.log(view.log[-PHONE_LOG_LINES:]),
     }
     return Frame(parts, regions.marks(view))
+
+
+def _panels(view: View) -> Region:
+    """The last fight's recap makes way for the next scene. It stays under Log."""
+    return regions.panels(view, view.panels) | ({} if view.scene else regions.recap(view))
 
 
 def _you(moment: Moment, view: View) -> Region:
@@ -67,11 +72,14 @@ def _you(moment: Moment, view: View) -> Region:
 def table(host: Host, moment: Moment, caller: Caller) -> Frame:
     """Public, whoever opened it."""
     view = moment.view(PUBLIC)
+    stage, panels = regions.stage(view), regions.panels(view, view.panels) or _panels(view)  # no room for both
+    idle = {} if panels else {"idle": fragment("stage.idle", "Scan the code to follow on your phone.")}
     parts = {
         "masthead": regions.masthead(view),
         "banners": regions.banners(view),
-        "stage": regions.stage(view) or {"idle": fragment("stage.idle", "Scan the code to follow on your phone.")},
-        "panels": regions.panels(view, view.panels) | regions.recap(view),
+        "stage": stage or idle,
+        "featured": {} if stage else panels,
+        "panels": panels if stage else {},
         "roster": regions.roster(view, [c for c in view.combatants if not c.away], "roster.tile"),
         "log": regions.log(view.log[-TABLE_LOG_LINES:]),
         "join": {"code": fragment("stage.join", moment.join_url)} if moment.join_url else {},
@@ -110,7 +118,7 @@ def fight(host: Host, moment: Moment, caller: Caller) -> Frame:
         setup=_first_screen(host, moment, caller) if desk.first_visit and not view.combatants else {},
         owed=regions.owed(view),
         stage=stage | _actors(moment, view) | regions.scene_offers(view, main_only=view.round > 0),
-        panels=regions.panels(view, view.panels) | regions.recap(view),
+        panels=_panels(view),
         tools={"tools": fragment("console.tools", offers, view.paused)},
         roster=regions.command_roster(moment, view),
         present={"present": fragment("console.present", party)} if party else {},
