@@ -119,7 +119,7 @@ class Work:
         outcome = engine.apply(saved.game, saved.state, command, saved.context(viewer, self.turn_ms))
         turned = outcome.state.turn != saved.state.turn
         led = sorted(outcome.events, key=lambda event: not event.lead)
-        waiting = f"Waiting for {outcome.owed.asks[0].reason}" if outcome.owed else command.tag().replace("_", " ")
+        waiting = f"Owed: {outcome.owed.asks[0].reason}" if outcome.owed else command.tag().replace("_", " ")
         step = Step(
             saved.head.seq + 1,
             saved.revision,

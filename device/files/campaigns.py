@@ -25,7 +25,7 @@ VERSION = 1
 
 class _Heading(Struct):
     format: str = ""
-    version: int = 0
+    version: object = None
 
 
 class Export(Value, frozen=True):
@@ -68,7 +68,7 @@ def is_export(text: str) -> bool:
         heading = msgspec.json.decode(text, type=_Heading)
     except (msgspec.DecodeError, RecursionError):
         return False
-    if heading.format == FORMAT and heading.version > VERSION:
+    if heading.format == FORMAT and isinstance(heading.version, int) and heading.version > VERSION:
         raise Invalid(f"This campaign was exported by a newer Starturn (format {heading.version}). Upgrade to open it.")
     return heading.format == FORMAT
 

@@ -139,7 +139,7 @@ class _Step:
         t = self._table()
         times = [each.at_s for each in state.triggers] + [x.ends_at_s for c in t.everyone for x in c.conditions]
         soonest_s = min((at_s for at_s in times if at_s is not None), default=None)
-        goal_s = max(state.clock_s, state.clock_goal_s)
+        goal_s = t.settled_s
         if soonest_s is None or soonest_s > goal_s:
             self.state = replace(state, clock_s=goal_s)
             return False

@@ -26,6 +26,11 @@ class Look(Generic[S, O]):
         return self.state.options
 
     @property
+    def settled_s(self) -> int:
+        """The game clock once the time that is still to pass has passed, as when an owed roll holds it up."""
+        return max(self.state.clock_s, self.state.clock_goal_s)
+
+    @property
     def everyone(self) -> list[Combatant[S]]:
         """All at the table, the hidden included. For rules; what is shown comes from `cast`."""
         return [c for c in self.state.combatants if not c.parked_in]

@@ -208,7 +208,7 @@ class Table(Look[S, O]):
 
     def pass_time(self, seconds: int) -> None:
         """Moves the game clock once this command is done, resolving what falls due on the way in order."""
-        self.change(clock_goal_s=max(self.state.clock_goal_s, self.state.clock_s) + seconds)
+        self.change(clock_goal_s=self.settled_s + seconds)
 
 
 AnyTable = Table[Any, Any]

@@ -36,13 +36,8 @@ def _announce(t: AnyTable, what: str, seconds: int, resting: Sequence[Creature])
     t.say(f"{what} rest of {span(seconds)}", *names, ".", lead=True)
 
 
-def _start_s(t: AnyTable) -> int:
-    """A rest begins after whatever time is still to pass, as when an owed roll holds the clock."""
-    return max(t.state.clock_s, t.state.clock_goal_s)
-
-
 def _pass(t: AnyTable, seconds: int, benefits: Command) -> None:
-    t.after(_start_s(t) + seconds - t.state.clock_s, benefits)
+    t.after(t.settled_s + seconds - t.state.clock_s, benefits)
     skip_time(t, seconds)
 
 
@@ -118,7 +113,7 @@ class LongRest(Command, frozen=True, kw_only=True):
         return 0
 
     def run(self, t: AnyTable) -> None:
-        rule, start_s = ruleset(t).cite("long_rest"), _start_s(t)
+        rule, start_s = ruleset(t).cite("long_rest"), t.settled_s
         everyone = _resting(t, self.resting, "long_rest")
         lost_s = self.interrupted_minutes * MINUTE_S
         seconds = LONG_REST_S + (
@@ -151,7 +146,7 @@ class RestForDays(Command, frozen=True, kw_only=True):
         for _ in range(self.days):
             _pass(t, DAY_S, EndLongRest(tuple(c.id for c in resting), self.fed, self.cared_for))
         for c in resting:
-            t.update_sheet(c, rested_at_s=_start_s(t) - LONG_REST_S)
+            t.update_sheet(c, rested_at_s=t.settled_s - LONG_REST_S)
 
 
 def _barred(c: Creature, now_s: int) -> str:

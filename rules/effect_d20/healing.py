@@ -194,7 +194,7 @@ class Rest(Command, frozen=True):
 
     def run(self, t: FxTable) -> None:
         awake, excused = ({t.find(who).id for who in ids} for ids in (self.awake, self.regardless))
-        now_s = max(t.state.clock_s, t.state.clock_goal_s)
+        now_s = t.settled_s
         night_s = NIGHT_S + (MORNING_S - now_s - NIGHT_S) % DAY_S  # so no two rests share a night (FX-G15)
         t.say(f"The party sleeps until morning: {span(night_s)} pass.", lead=True)
         enough = ("given", "tried") if t.options.any_aid_allows_rest else ("given",)

@@ -17,10 +17,6 @@ WORKING_DAY_S = 8 * HOUR_S
 Rest = Annotated[bool, about("Take a long rest")]
 
 
-def now_s(look: AnyLook) -> int:
-    return max(look.state.clock_s, look.state.clock_goal_s)
-
-
 def is_held(look: AnyLook) -> bool:
     return any(owed.holds_clock for owed in look.state.owed)
 
@@ -40,18 +36,18 @@ def step(t: AnyTable, scene_id: str, command: Command) -> None:
 
 def end_day(t: AnyTable, began_s: int, *, rest: bool = True, fed: bool = True) -> int:
     """Passes what is left of the day that began then, and its night. Gives the time of the next morning."""
-    evening_s = max(now_s(t), began_s + DAY_S - LONG_REST_S)
+    evening_s = max(t.settled_s, began_s + DAY_S - LONG_REST_S)
     if rest:
         t.after(evening_s - t.state.clock_s, TendRadiationSickness())
     t.after(evening_s - t.state.clock_s, PassTheNight(rest, fed))
-    skip_time(t, evening_s - now_s(t))
+    skip_time(t, evening_s - t.settled_s)
     return evening_s + LONG_REST_S
 
 
 def spend_day(t: AnyTable, on: str, *, secret: bool = False) -> int:
     require_free(t)
     t.say(f"A day of {on}.", lead=True, secret=secret)  # or Undo would be named after the night's rest
-    return end_day(t, now_s(t))
+    return end_day(t, t.settled_s)
 
 
 class PassTheNight(Command, frozen=True):

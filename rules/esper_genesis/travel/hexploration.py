@@ -137,7 +137,7 @@ class StartHexploration(Command, frozen=True):
             id=t.new_id(),
             title=labels.tidy(self.title),
             cells=(start,),
-            morning_s=days.now_s(t),
+            morning_s=t.settled_s,
             riding=self.riding,
             mapped=self.mapped,
         )

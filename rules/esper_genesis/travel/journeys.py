@@ -81,7 +81,7 @@ class Journey(Scene, frozen=True, kw_only=True):
 
     def travelled_today_s(self, look: AnyLook) -> int:
         """A halt as long as a night begins a new day."""
-        return self.today_s if days.now_s(look) - self.halted_s < LONG_REST_S else 0
+        return self.today_s if look.settled_s - self.halted_s < LONG_REST_S else 0
 
     def length(self, parts: int) -> str:
         size, unit = SIZES[self.scale]
@@ -178,7 +178,7 @@ class ContinueJourney(crew.OnScene, frozen=True, kw_only=True):
         parts = min(journey.remaining, int(journey.rate(t, period) * share))
         seconds, camps = journey.leg_s(t, period, parts), period == "day" and parts < journey.remaining
         if camps:
-            start_s = days.now_s(t)
+            start_s = t.settled_s
             seconds = days.end_day(t, start_s - before_s) - start_s
         else:
             skip_time(t, seconds)
@@ -187,7 +187,7 @@ class ContinueJourney(crew.OnScene, frozen=True, kw_only=True):
             covered_parts=journey.covered_parts + parts,
             took_s=journey.took_s + seconds,
             today_s=0 if camps else before_s + seconds,
-            halted_s=days.now_s(t),
+            halted_s=t.settled_s,
         )
         end = f"{journey.length(journey.remaining)} to go" if journey.remaining else "it arrives"
         how = "and camps" if camps else f"in {span(seconds)}"

@@ -29,7 +29,7 @@ class Survey(Scene, frozen=True, kw_only=True):
 
     def room(self, look: AnyLook, per_day: int) -> int:
         """How many more subjects the latest day's analysis has time for."""
-        fresh = self.studied and days.now_s(look) < self.studied_until_s + DAY_S
+        fresh = self.studied and look.settled_s < self.studied_until_s + DAY_S
         return max(0, per_day - len(self.studied)) if fresh else 0
 
     def terms(self, look: AnyLook, per_day: int) -> str:
