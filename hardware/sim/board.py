@@ -24,6 +24,7 @@ class SimBoard:
         self.pins = MockFactory(pin_class=_Pin)
         self.glass = CONTROLLERS[wiring.controller]()
         self.bytes_sent = 0
+        self.transactions = 0
         self._bytes_until_unplugged: int | None = None
 
     def i2c(self, port: int, address: int) -> Any:
@@ -54,6 +55,7 @@ class SimBoard:
 
     def carry(self, is_command: bool, values: list[int]) -> bool:
         """Whether all of it reached the panel."""
+        self.transactions += 1
         self.bytes_sent += len(values)
         left = self._bytes_until_unplugged
         if left is not None:
