@@ -41,13 +41,14 @@ class Ledger:
             began = passed and old.scene and (old.scene.id, old.round + 1) == (view.scene.id, view.round)
             self.round = (view.scene.id, view.round) if began else None
             self.turns, self.cards, self.steady = Counter(), [], able
-        if self.round:
-            self._count(view, passed)
+        if self.round and passed:
+            self._count(view)
+        elif self.round:
+            # A removal, say, may hand the turn on. One who is revealed mid-turn may be finishing the last round's.
+            already = before.view(GM)
+            self.turns |= Counter(who for who in view.acting if who not in already.acting + already.acting_hidden)
 
-    def _count(self, view, passed):
-        if not passed:  # a removal, say, may hand the turn on
-            self.turns |= Counter(view.acting)
-            return
+    def _count(self, view):
         deck = next((block for block in view.scene.blocks if isinstance(block, CardBlock)), None)
         self.turns.update(view.acting)
         assert max(self.turns.values(), default=0) <= (2 if deck else 1), f"A turn was doubled: {self.turns}"
