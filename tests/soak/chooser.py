@@ -1,6 +1,7 @@
 """Picks something that a person could do next, from the offers on their screen, and fills in its form at random."""
 
 from rules.core.dice import parse
+from rules.core.refusals import Refusal
 
 DICE = ("1d6", "2d6+1", "1d4!", "3", "1d20-2", "2d8kh1", "d0")
 WORDS = ("Drone", "Drone 2", "Zoë", "<b>Ω</b>", "{{7*7}}", " ", "Жук")
@@ -82,5 +83,9 @@ def choose(random, daemon, caller):
     if not offers:
         return None
     offer = random.choice(offers)
-    fields = daemon.form(caller, offer.command, offer.fields).fields if offer.form else ()
+    try:
+        fields = daemon.form(caller, offer.command, offer.fields).fields if offer.form else ()
+    except Refusal as refusal:
+        assert refusal.status == 409, offer  # a rule may say what to do first, but the offer itself must be sound
+        return None
     return offer.command | filled(random, fields) | ({"force": True} if viewer.gm and random.random() < 0.15 else {})
