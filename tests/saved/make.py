@@ -1,0 +1,82 @@
+"""`python -m tests.saved.make` plays all four games and keeps what the product stored. Run it once for a new format."""
+
+import itertools
+import json
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from device.files.porter import Porter
+from device.store import FORMAT
+from rules import games
+from rules.core.refusals import Refusal
+from rules.core.values import snake_case
+from tests.live import serving
+from tests.soak.chooser import choose
+from tests.soak.night import Night
+from webui.host import THE_BOX
+
+FOLDER = Path(__file__).with_name(f"format-{FORMAT}")
+STEPS = 200
+PASSPHRASE = "format one"
+
+
+def facts(gm):
+    """What a GM reads of the open campaign, in the fields that the API promises."""
+    state = gm.state()
+    rows = [[c["id"], c["name"], c["side"], c["status"], c.get("health")] for c in state["combatants"]]
+    return {key: state[key] for key in ("system", "round", "card", "acting")} | {
+        "combatants": sorted(rows),
+        "log": [line["text"] for line in gm.get("/api/log?limit=1000").json["log"]],
+    }
+
+
+def export_every_scene(folder, system, tool):
+    """Plays with one tool, and exports the campaign whenever one of its scenes is first seen to be open."""
+    unseen = set(tool.scenes)
+    for seed in itertools.count(1):
+        with tempfile.TemporaryDirectory() as scratch, Night(Path(scratch), system, seed) as night:
+            night.daemon.submit({"type": "end"})
+            for _ in range(STEPS):
+                with suppress(Refusal):
+                    night.daemon.submit(_with_tool(night.random, night.daemon, tool))
+                if new := unseen & {type(scene) for scene in night.daemon.moment.saved.state.scenes}:
+                    night.play(8)
+                    new &= {type(scene) for scene in night.daemon.moment.saved.state.scenes}
+                if new:
+                    name = min(snake_case(scene.__name__) for scene in new)
+                    (folder / f"{system}-{name}.json").write_bytes(Porter(night.daemon).campaign())
+                    unseen -= new
+                if not unseen:
+                    return
+
+
+def _with_tool(random, daemon, tool):
+    tags = {command.tag() for command in tool.commands} | {"answer"}
+    choices = (choose(random, daemon, THE_BOX) for _ in range(200))
+    return next((each for each in choices if each and each["type"] in tags), {"type": "next"})
+
+
+def keep_database(folder):
+    with tempfile.TemporaryDirectory() as scratch:
+        expected = {}
+        for system in games.TITLES:
+            with Night(Path(scratch), system, 1) as night:
+                night.play(STEPS)
+                night.daemon.submit({"type": "next"})
+                night.daemon.submit({"type": "undo"})  # so that there is something to redo
+            with serving(Path(scratch)) as gm:
+                gm.do("set_passphrase", passphrase=PASSPHRASE)
+                expected[gm.running.daemon.moment.saved.house.open] = facts(gm)
+                (folder / f"{system}.json").write_bytes(gm.get("/api/export/campaign.json").body)
+        shutil.copy(Path(scratch) / "starturn.db", folder)
+    (folder / "facts.txt").write_text(json.dumps(expected, indent=1), "utf-8")
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir()  # what is there is never made again
+    keep_database(FOLDER)
+    for each in games.TITLES:
+        for tool in games.load(each).tools:
+            export_every_scene(FOLDER, each, tool)

@@ -1,0 +1,99 @@
+"""What each release stored still opens, whole. The files are never regenerated: if one fails, write a migration."""
+
+import json
+import shutil
+import sqlite3
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from device.store import FORMAT
+from rules import games
+from tests.live import Client, serving
+from tests.saved.make import PASSPHRASE, facts
+
+pytestmark = pytest.mark.parametrize(
+    "folder", [Path(__file__).with_name(f"format-{n + 1}") for n in range(FORMAT)], ids=lambda folder: folder.name
+)
+
+
+def lost(stored, now, path="$"):
+    """The paths of whatever `stored` has and `now` lacks or has changed. A later version may add fields."""
+    if isinstance(stored, dict) and isinstance(now, dict):
+        return [each for key in stored for each in lost(stored[key], now.get(key, ...), f"{path}.{key}")]
+    if isinstance(stored, list) and isinstance(now, list) and len(stored) == len(now):
+        return [each for at, pair in enumerate(zip(stored, now, strict=True)) for each in lost(*pair, f"{path}[{at}]")]
+    return [] if stored == now else [path]
+
+
+def expected(folder):
+    return json.loads((folder / "facts.txt").read_text("utf-8"))
+
+
+def stored(folder, query, *values):
+    with closing(sqlite3.connect(f"{(folder / 'starturn.db').as_uri()}?immutable=1", uri=True)) as db:
+        return db.execute(query, values).fetchall()
+
+
+def plays_on(gm):
+    assert {gm.get(page).status for page in ("/", "/table", "/gm", "/gm/prep", "/api/box/oled.png")} == {200}
+    turn = gm.state()["turn"]
+    gm.do("next")
+    assert gm.state()["turn"] != turn
+
+
+@pytest.mark.parametrize("how", ["in place", "as a backup"])
+def test_the_database_opens_with_every_campaign_as_it_was_left(folder, tmp_path, how):
+    if how == "in place":
+        shutil.copy(folder / "starturn.db", tmp_path)
+    with serving(tmp_path) as gm:
+        if how == "in place":
+            assert Client(gm.port).phone().post("/api/pair", {"secret": PASSPHRASE}).json == {"gm": True}
+        else:
+            gm.do(
+                "restore_backup", backup=gm.post("/api/backups", (folder / "starturn.db").read_bytes()).json["backup"]
+            )
+        assert gm.get("/api/desk").json["notices"] == []
+        assert len({each["system"] for each in expected(folder).values()}) >= 4
+        for campaign, was in expected(folder).items():
+            gm.do("open_campaign", campaign=campaign)
+            assert facts(gm) == was
+            exported = json.loads((folder / f"{was['system']}.json").read_bytes())
+            assert lost(exported, gm.get("/api/export/campaign.json").json) == []
+            creatures = stored(folder, "SELECT id FROM records WHERE kind = 'creature' AND scope = ?", was["system"])
+            assert creatures
+            for (creature,) in creatures:
+                gm.do("add_creature", creature=creature)
+                gm.do("undo")
+            plays_on(gm)
+
+
+def test_every_step_can_be_undone_and_has_all_that_it_had(folder, tmp_path):
+    shutil.copy(folder / "starturn.db", tmp_path)
+    with serving(tmp_path) as gm:
+        daemon = gm.running.daemon
+        for campaign, was in expected(folder).items():
+            gm.do("open_campaign", campaign=campaign)
+            while gm.state()["redo"]:
+                gm.do("redo")
+            snapshots = stored(folder, "SELECT snapshot FROM steps WHERE campaign = ? ORDER BY seq DESC", campaign)
+            assert len(snapshots) > 100
+            for at, (snapshot,) in enumerate(snapshots):
+                if at:
+                    daemon.submit({"type": "undo"})
+                now = json.loads(games.load(was["system"]).codec.encode(daemon.moment.saved.state))
+                assert lost(json.loads(zlib.decompress(snapshot)), now) == []
+
+
+def test_the_exports_import_whole(folder, tmp_path):
+    left = {each["system"]: each for each in expected(folder).values()}
+    for file in folder.glob("*.json"):
+        with serving(tmp_path / file.stem) as gm:
+            assert gm.post("/api/import", file.read_bytes()).status == 200, file
+            assert lost(json.loads(file.read_bytes()), gm.get("/api/export/campaign.json").json) == [], file
+            if file.stem in left:
+                assert facts(gm) == left.pop(file.stem)
+            plays_on(gm)
+    assert left == {}
