@@ -6,6 +6,9 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
+
+import luma.core.device
 
 from rules import games
 from tests.soak.kills import kill_repeatedly
@@ -13,7 +16,6 @@ from tests.soak.night import Night
 from tests.soak.wired import WiredNight
 
 STEPS = {"night": 1_000_000, "http": 20_000, "kills": 1_000}  # in all, across the games
-EVENING = 5_000  # steps on one campaign, after which the next seed starts afresh
 GROWTH_MB = 5  # over the second half of a run, when every cache should be full
 
 
@@ -23,10 +25,10 @@ def memory_mb():
 
 def play(kind, systems, seed, steps):
     accepted, rounds, memory = Counter(), 0, []
-    for evening, done in enumerate(range(0, steps, EVENING)):
+    for evening, done in enumerate(range(0, steps, kind.evening)):
         system = systems[evening % len(systems)]
         with tempfile.TemporaryDirectory() as scratch, kind(Path(scratch), system, seed + evening) as night:
-            for start in range(0, min(EVENING, steps - done), 500):
+            for start in range(0, min(kind.evening, steps - done), 500):
                 night.play(min(500, steps - done - start))
                 memory.append(memory_mb())
         accepted += night.accepted
@@ -36,8 +38,11 @@ def play(kind, systems, seed, steps):
         f"{steps:,} steps: {accepted.total():,} commands of {len(accepted)} types accepted, {rounds:,} rounds counted"
     )
     print(f"Memory: at most {half:.0f} MB in the first half, {last:.0f} MB at the end")
-    assert last - half < GROWTH_MB or steps < 2 * EVENING * len(systems), "Memory is not flat"
+    assert last - half < GROWTH_MB or steps < 2 * kind.evening * len(systems), "Memory is not flat"
 
+
+# A night restarts the box within this process, and luma's exit hook would keep each one's driver: 0.4 MB a time.
+luma.core.device.atexit = SimpleNamespace(register=lambda hook: None)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("part", nargs="?", choices=STEPS)

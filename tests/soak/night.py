@@ -21,6 +21,7 @@ ROSTER_LIMIT = 14
 
 class Night:
     kind = "night"
+    evening = 5_000  # steps on one campaign in a long run, after which the next seed starts afresh
 
     def __init__(self, data, system, seed):
         self.data, self.system, self.seed = data, system, seed

@@ -17,6 +17,7 @@ PAGES = ("/", "/table", "/gm", "/gm/prep", "/gm/log", "/gm/settings", "/gm/files
 
 class WiredNight(Night):
     kind = "http"
+    evening = 1_250
 
     def switch_on(self):
         gm = self._open.enter_context(serving(self.data, seed=self.seed))
