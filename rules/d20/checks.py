@@ -75,10 +75,7 @@ class Check(Trying, frozen=True, kw_only=True):
         self.make(t, [t.find(self.who)], secret=self.secret, wait=self.wait, hide_dc=self.hide_dc)
 
     def preview(self, t: AnyTable) -> Sequence[Fact]:
-        c = t.find(self.who)
-        attempt = self.attempt(t, c)
-        edges = tuple(mark for mark in attempt.edges if t.viewer.gm or not mark.secret)
-        attempt = Attempt(t.openly(c), attempt.trial, attempt.bonus, edges)
+        attempt = self.attempt(t, t.find(self.who)).as_known(t)
         facts = [Fact("Roll", str(attempt.dice)), Fact("Passive", str(attempt.passive))]
         facts += [Fact("Edge", reasons)] if (reasons := attempt.reasons(secret_too=True)) else []
         return facts if self.dc is None else [Fact("Chance", odds.percent(attempt.chance(t, self.dc))), *facts]

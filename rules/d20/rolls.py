@@ -55,6 +55,11 @@ class Attempt(Struct, frozen=True):
     def passive(self) -> int:
         return 10 + self.bonus + 5 * self.mode
 
+    def as_known(self, look: AnyLook) -> "Attempt":
+        """Without what a secret condition does to it, unless the GM is looking."""
+        edges = tuple(mark for mark in self.edges if look.viewer.gm or not mark.secret)
+        return Attempt(look.openly(self.c), self.trial, self.bonus, edges)
+
     def reasons(self, *, secret_too: bool) -> str:
         parts = []
         for flag, words in (("advantage",) * 2, ("disadvantage",) * 2, ("fail", "fails outright")):
@@ -205,9 +210,9 @@ def passive(t: AnyTable, c: Creature, name: str, edges: Iterable[Mark] = ()) -> 
     return attempt(t, c, numbers.trial_named(t, name), edges).passive
 
 
-def best_of(t: AnyTable, c: Creature, *names: str) -> Trial:
+def best_of(t: AnyTable, c: Creature, *names: str, ability: str | None = None) -> Trial:
     """Where the roller may choose among skills, the one with the highest bonus."""
-    trials = [numbers.trial_named(t, name) for name in names]
+    trials = [numbers.trial_named(t, name, ability) for name in names]
     t.need(*(wanted for trial in trials for wanted in numbers.bonus_needs(t, t.now(c), trial)))
     return max(trials, key=lambda trial: numbers.bonus(t, c, trial))
 

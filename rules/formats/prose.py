@@ -8,10 +8,6 @@ from rules.core.dice import parse
 from rules.core.records import ABILITIES, Defences, Feature, Portion, Strike
 from rules.core.refusals import Invalid
 
-DAMAGE_KINDS = (
-    *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic"),
-    *("piercing", "poison", "psychic", "radiant", "slashing", "thunder"),
-)
 CONDITIONS = (
     *("blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated", "invisible"),
     *("paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned", "unconscious"),

@@ -111,18 +111,9 @@ class CrewCheck(OnScene, frozen=True, kw_only=True):
         return rolls.roll(t, f"check:{attempt.c.id}", attempt, f"{attempt.trial} ({why})")
 
     def preview(self, t: AnyTable) -> Sequence[Fact]:
-        whole, dc = self.attempt(t), self.known_dc(t)
-        edges = tuple(mark for mark in whole.edges if t.viewer.gm or not mark.secret)
-        attempt = rolls.Attempt(t.openly(whole.c), whole.trial, whole.bonus, edges)
+        attempt, dc = self.attempt(t).as_known(t), self.known_dc(t)
         chance = [] if dc is None else [Fact("Chance", odds.percent(attempt.chance(t, dc)))]
         return [*chance, Fact(attempt.trial.skill, str(attempt.dice))]
-
-
-def best_skill(t: AnyTable, c: Anyone, skills: Sequence[str]) -> Trial:
-    """Of Intelligence checks that the roller may choose among, the one with the highest bonus."""
-    trials = [intelligence(t, skill) for skill in skills]
-    t.need(*(wanted for trial in trials for wanted in numbers.bonus_needs(t, t.now(c), trial)))
-    return max(trials, key=lambda trial: numbers.bonus(t, c, trial))
 
 
 def intelligence(look: AnyLook, skill: str) -> Trial:

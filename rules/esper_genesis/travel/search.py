@@ -101,7 +101,8 @@ class SeekDestination(crew.CrewCheck, frozen=True, kw_only=True):
     skill: Annotated[Method | None, about("Skill", "Left empty, their best.")] = None
 
     def trial(self, t: AnyTable) -> Trial:
-        return crew.best_skill(t, t.find(self.who), (self.skill,) if self.skill else METHODS)
+        skills = (self.skill,) if self.skill else METHODS
+        return rolls.best_of(t, t.find(self.who), *skills, ability="intelligence")
 
     def edges(self, t: AnyTable, c: Anyone) -> Iterable[Mark]:
         return rolls.edge("disadvantage", "a false clue") * t.scene(DestinationSearch, self.scene).misled

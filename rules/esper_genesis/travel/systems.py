@@ -199,7 +199,7 @@ class AnalyseGravityWell(crew.CrewCheck, frozen=True, kw_only=True):
 
     def trial(self, t: AnyTable) -> Trial:
         skills = (self.skill,) if self.skill else t.scene(SystemSurvey, self.scene).methods
-        return crew.best_skill(t, t.find(self.who), skills)
+        return rolls.best_of(t, t.find(self.who), *skills, ability="intelligence")
 
     def known_dc(self, t: AnyTable) -> int:
         return ANALYSIS_DC

@@ -228,13 +228,13 @@ class MakeRequest(OnRequest, frozen=True, kw_only=True):
     def preview(self, t: AnyTable) -> Sequence[Fact]:
         request = self.request(t)
         asking, resisting = self._sides(t, request)
-        asking = trying.as_known(t, asking)
+        asking = asking.as_known(t)
         if resisting is None:
             chance = Fact("Chance", odds.percent(asking.chance(t, request.dc)))
             return [chance, Fact("DC", str(request.dc)), *trying.roll_facts(asking)]
         facts = [Fact("Against", str(resisting.trial)), *trying.roll_facts(asking)]
         if t.knows(resisting.c):
-            return [Fact("Chance", odds.percent(_chance(t, asking, trying.as_known(t, resisting)))), *facts]
+            return [Fact("Chance", odds.percent(_chance(t, asking, resisting.as_known(t)))), *facts]
         return facts
 
 

@@ -170,7 +170,7 @@ class AttemptProgressTrack(trying.Picking, frozen=True, kw_only=True):
 
     def preview(self, t: AnyTable) -> Sequence[Fact]:
         track, attempt, dc = self._prepared(t)
-        attempt = trying.as_known(t, attempt)
+        attempt = attempt.as_known(t)
         stale = [Fact("Approach", "tried already", "bad")] * self._stale(track, attempt)
         return [*stale, Fact("Chance", odds.percent(attempt.chance(t, dc))), *trying.roll_facts(attempt)]
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from msgspec.structs import replace
-
 from rules.core.blocks import Fact
 from rules.core.command import Choice, Command
 from rules.core.look import AnyLook
@@ -55,12 +53,6 @@ def at_hand(look: AnyLook, who: str) -> Anyone:
     if c.hidden or c.away:
         raise Refusal(f"{c.name} is {'hidden. Reveal them first' if c.hidden else 'away'}.")
     return c
-
-
-def as_known(look: AnyLook, attempt: Attempt) -> Attempt:
-    """Without what a secret condition does to it, unless the GM is looking."""
-    edges = tuple(mark for mark in attempt.edges if look.viewer.gm or not mark.secret)
-    return replace(attempt, c=look.openly(attempt.c), edges=edges)
 
 
 def roll_facts(attempt: Attempt) -> list[Fact]:
