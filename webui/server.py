@@ -67,12 +67,13 @@ class Server:
 
     def stop(self) -> None:
         self._server.task_dispatcher.shutdown(timeout=1)
-        trigger = self._server.trigger
+        closing: dict[int, Any] = {}
 
         def end_the_loop() -> None:
-            trigger.del_channel()  # it stays open for now: the loop may get here before we have written to it
-            wasyncore.close_all(self._channels)
+            """Closes nothing, as the loop may get here before `pull_trigger` has written to its pipe."""
+            closing.update(self._channels)
+            self._channels.clear()
 
-        trigger.pull_trigger(end_the_loop)
+        self._server.trigger.pull_trigger(end_the_loop)
         self._thread.join(5)
-        trigger.close()
+        wasyncore.close_all(closing)
